@@ -1,0 +1,10 @@
+/* Reads and writes gauge files of every format, in pieces. */
+#pragma once
+
+#include "gauge/gauge.h"
+
+/* Returns a new field with its `file_info` filled in, or null with a failure that names the file. */
+gauge *gauge_file_read(device *device, const char *path, const trefoil_read_options *options);
+
+/* Replaces `path` only once the whole new file is on disk. */
+bool gauge_file_write(gauge *links, const char *path, const trefoil_write_options *options);
