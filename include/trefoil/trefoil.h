@@ -60,7 +60,12 @@ typedef enum { TREFOIL_DEVICE_AUTO, TREFOIL_DEVICE_CPU, TREFOIL_DEVICE_GPU } tre
 
 /* CPU vector instructions. Auto takes the environment's TREFOIL_SIMD (portable, avx2, avx512), or else
  * the widest that the CPU has. AVX-512 gives way to AVX2 unless all extents are multiples of 4. */
-typedef enum { TREFOIL_SIMD_AUTO, TREFOIL_SIMD_PORTABLE, TREFOIL_SIMD_AVX2, TREFOIL_SIMD_AVX512 } trefoil_simd;
+typedef enum {
+    TREFOIL_SIMD_AUTO,
+    TREFOIL_SIMD_PORTABLE,
+    TREFOIL_SIMD_AVX2,
+    TREFOIL_SIMD_AVX512
+} trefoil_simd;
 
 /* GPU kernels are specialised to the extents and tuned: by default on lattices larger than 8^4. */
 typedef enum { TREFOIL_TUNING_AUTO, TREFOIL_TUNING_NEVER, TREFOIL_TUNING_ALWAYS } trefoil_tuning;
@@ -79,11 +84,15 @@ typedef struct {
     void *user;
 } trefoil_context_options;
 
-#define TREFOIL_CONTEXT_DEFAULTS \
-    { sizeof(trefoil_context_options), TREFOIL_DEVICE_AUTO, TREFOIL_SIMD_AUTO, TREFOIL_TUNING_AUTO, NULL, 0, false, NULL, NULL, NULL }
+#define TREFOIL_CONTEXT_DEFAULTS                                                                            \
+    {                                                                                                       \
+        sizeof(trefoil_context_options), TREFOIL_DEVICE_AUTO, TREFOIL_SIMD_AUTO, TREFOIL_TUNING_AUTO, NULL, \
+            0, false, NULL, NULL, NULL                                                                      \
+    }
 
 /* Even on failure *context is set, so that its message can be read; destroy it then too. */
-TREFOIL_API trefoil_status trefoil_context_create(const trefoil_context_options *options, trefoil_context **context);
+TREFOIL_API trefoil_status trefoil_context_create(const trefoil_context_options *options,
+                                                  trefoil_context **context);
 TREFOIL_API void trefoil_context_destroy(trefoil_context *context);
 
 /* Why the latest call on this context or one of its objects failed. Valid until the next call. */
@@ -108,7 +117,8 @@ typedef struct {
 } trefoil_profile_entry;
 
 /* Copies the `capacity` costliest kernels to `entries`, and sets *count to how many were copied. */
-TREFOIL_API trefoil_status trefoil_context_profile(trefoil_context *context, trefoil_profile_entry *entries, int capacity, int *count);
+TREFOIL_API trefoil_status trefoil_context_profile(trefoil_context *context, trefoil_profile_entry *entries,
+                                                   int capacity, int *count);
 
 /* ---- Host orders: how an application lays out its own arrays ---- */
 
@@ -126,8 +136,10 @@ typedef struct {
     bool on_device;              /* the array is in the GPU's memory; on a CPU this changes nothing */
 } trefoil_layout;
 
-#define TREFOIL_LAYOUT_DEFAULTS \
-    { sizeof(trefoil_layout), TREFOIL_PRECISION_DOUBLE, TREFOIL_SITES_NATURAL, TREFOIL_SPIN_COLOUR, false }
+#define TREFOIL_LAYOUT_DEFAULTS                                                                             \
+    {                                                                                                       \
+        sizeof(trefoil_layout), TREFOIL_PRECISION_DOUBLE, TREFOIL_SITES_NATURAL, TREFOIL_SPIN_COLOUR, false \
+    }
 
 /* ---- Gauge fields ---- */
 
@@ -136,13 +148,16 @@ typedef struct {
 typedef struct trefoil_gauge trefoil_gauge;
 
 /* Makes the unit field. */
-TREFOIL_API trefoil_status trefoil_gauge_create(trefoil_context *context, const int dims[4], trefoil_gauge **gauge);
+TREFOIL_API trefoil_status trefoil_gauge_create(trefoil_context *context, const int dims[4],
+                                                trefoil_gauge **gauge);
 TREFOIL_API void trefoil_gauge_destroy(trefoil_gauge *gauge);
 TREFOIL_API trefoil_status trefoil_gauge_dims(const trefoil_gauge *gauge, int dims[4]);
 
 /* A non-finite link is an error, here and in any later use of the field, until it is imported again. */
-TREFOIL_API trefoil_status trefoil_gauge_import(trefoil_gauge *gauge, const void *links, const trefoil_layout *layout);
-TREFOIL_API trefoil_status trefoil_gauge_export(const trefoil_gauge *gauge, void *links, const trefoil_layout *layout);
+TREFOIL_API trefoil_status trefoil_gauge_import(trefoil_gauge *gauge, const void *links,
+                                                const trefoil_layout *layout);
+TREFOIL_API trefoil_status trefoil_gauge_export(const trefoil_gauge *gauge, void *links,
+                                                const trefoil_layout *layout);
 
 /* Draws every link uniformly from SU(3). */
 TREFOIL_API trefoil_status trefoil_gauge_randomize(trefoil_gauge *gauge, uint64_t seed);
@@ -161,10 +176,14 @@ typedef struct {
     int first_sweep; /* sweeps already made with this seed, to continue its random stream */
 } trefoil_heatbath_options;
 
-#define TREFOIL_HEATBATH_DEFAULTS { sizeof(trefoil_heatbath_options), 6.0, 1, 4, 1, 0 }
+#define TREFOIL_HEATBATH_DEFAULTS                         \
+    {                                                     \
+        sizeof(trefoil_heatbath_options), 6.0, 1, 4, 1, 0 \
+    }
 
 /* Updates SU(3) links with the quenched Wilson action. The result does not depend on the threads. */
-TREFOIL_API trefoil_status trefoil_gauge_heatbath(trefoil_gauge *gauge, const trefoil_heatbath_options *options);
+TREFOIL_API trefoil_status trefoil_gauge_heatbath(trefoil_gauge *gauge,
+                                                  const trefoil_heatbath_options *options);
 
 /* ---- Gauge files ---- */
 
@@ -183,7 +202,10 @@ typedef struct {
     bool ignore_checks; /* a wrong checksum, plaquette or link trace is a warning, not an error */
 } trefoil_read_options;
 
-#define TREFOIL_READ_DEFAULTS { sizeof(trefoil_read_options), {0, 0, 0, 0}, false }
+#define TREFOIL_READ_DEFAULTS                             \
+    {                                                     \
+        sizeof(trefoil_read_options), {0, 0, 0, 0}, false \
+    }
 
 /* Where a field came from. It belongs to the field, and later versions may add members at its end. */
 typedef struct {
@@ -194,7 +216,8 @@ typedef struct {
 } trefoil_file_info;
 
 /* Detects the format from the content, and verifies what the file states. */
-TREFOIL_API trefoil_status trefoil_gauge_read(trefoil_context *context, const char *path, const trefoil_read_options *options, trefoil_gauge **gauge);
+TREFOIL_API trefoil_status trefoil_gauge_read(trefoil_context *context, const char *path,
+                                              const trefoil_read_options *options, trefoil_gauge **gauge);
 
 /* Null unless the field was read from a file and has not changed since. */
 TREFOIL_API const trefoil_file_info *trefoil_gauge_file_info(const trefoil_gauge *gauge);
@@ -205,10 +228,14 @@ typedef struct {
     int bits; /* 32 or 64; 0: 64, unless the format has only 32 */
 } trefoil_write_options;
 
-#define TREFOIL_WRITE_DEFAULTS { sizeof(trefoil_write_options), TREFOIL_FORMAT_ILDG, 0 }
+#define TREFOIL_WRITE_DEFAULTS                                \
+    {                                                         \
+        sizeof(trefoil_write_options), TREFOIL_FORMAT_ILDG, 0 \
+    }
 
 /* Writes beside `path` and renames, so an earlier file stays whole whatever happens. */
-TREFOIL_API trefoil_status trefoil_gauge_write(const trefoil_gauge *gauge, const char *path, const trefoil_write_options *options);
+TREFOIL_API trefoil_status trefoil_gauge_write(const trefoil_gauge *gauge, const char *path,
+                                               const trefoil_write_options *options);
 
 /* ---- Spinors: batches of quark fields ---- */
 
@@ -224,20 +251,29 @@ typedef struct {
     trefoil_parity parity;
 } trefoil_spinor_options;
 
-#define TREFOIL_SPINOR_DEFAULTS { sizeof(trefoil_spinor_options), 1, TREFOIL_PRECISION_DOUBLE, TREFOIL_PARITY_BOTH }
+#define TREFOIL_SPINOR_DEFAULTS                                                          \
+    {                                                                                    \
+        sizeof(trefoil_spinor_options), 1, TREFOIL_PRECISION_DOUBLE, TREFOIL_PARITY_BOTH \
+    }
 
 /* Makes a batch of zeros. */
-TREFOIL_API trefoil_status trefoil_spinor_create(trefoil_context *context, const int dims[4], const trefoil_spinor_options *options, trefoil_spinor **spinor);
+TREFOIL_API trefoil_status trefoil_spinor_create(trefoil_context *context, const int dims[4],
+                                                 const trefoil_spinor_options *options,
+                                                 trefoil_spinor **spinor);
 
 /* Makes a handle on `count` columns of `whole` that shares their memory. Destroy it like any other. */
-TREFOIL_API trefoil_status trefoil_spinor_view(trefoil_spinor *whole, int first, int count, trefoil_spinor **view);
+TREFOIL_API trefoil_status trefoil_spinor_view(trefoil_spinor *whole, int first, int count,
+                                               trefoil_spinor **view);
 TREFOIL_API void trefoil_spinor_destroy(trefoil_spinor *spinor);
 
 /* Fills in *options, which must start from its defaults. */
-TREFOIL_API trefoil_status trefoil_spinor_describe(const trefoil_spinor *spinor, trefoil_spinor_options *options);
+TREFOIL_API trefoil_status trefoil_spinor_describe(const trefoil_spinor *spinor,
+                                                   trefoil_spinor_options *options);
 
-TREFOIL_API trefoil_status trefoil_spinor_import(trefoil_spinor *spinor, const void *data, const trefoil_layout *layout);
-TREFOIL_API trefoil_status trefoil_spinor_export(const trefoil_spinor *spinor, void *data, const trefoil_layout *layout);
+TREFOIL_API trefoil_status trefoil_spinor_import(trefoil_spinor *spinor, const void *data,
+                                                 const trefoil_layout *layout);
+TREFOIL_API trefoil_status trefoil_spinor_export(const trefoil_spinor *spinor, void *data,
+                                                 const trefoil_layout *layout);
 
 TREFOIL_API trefoil_status trefoil_spinor_zero(trefoil_spinor *spinor);
 
@@ -245,7 +281,8 @@ TREFOIL_API trefoil_status trefoil_spinor_zero(trefoil_spinor *spinor);
 TREFOIL_API trefoil_status trefoil_spinor_randomize(trefoil_spinor *spinor, uint64_t seed);
 
 /* Column j becomes the unit vector at `site` whose index 3 * spin + colour is first_index + j. */
-TREFOIL_API trefoil_status trefoil_spinor_point_source(trefoil_spinor *spinor, const int site[4], int first_index);
+TREFOIL_API trefoil_status trefoil_spinor_point_source(trefoil_spinor *spinor, const int site[4],
+                                                       int first_index);
 
 /* Linear algebra, column by column. Fields may differ in precision. Sums are in double precision. */
 TREFOIL_API trefoil_status trefoil_spinor_copy(trefoil_spinor *to, const trefoil_spinor *from);
@@ -267,7 +304,8 @@ TREFOIL_API trefoil_status trefoil_block_axpy(const double *a, const trefoil_spi
 TREFOIL_API trefoil_status trefoil_block_dot(const trefoil_spinor *x, const trefoil_spinor *y, double *dots);
 
 /* The update, and then dots_kj = <z_k, y_j> and, unless null, norms2_j = |y_j|^2, in one pass over y. */
-TREFOIL_API trefoil_status trefoil_block_axpy_dot(const double *a, const trefoil_spinor *x, trefoil_spinor *y, const trefoil_spinor *z, double *dots, double *norms2);
+TREFOIL_API trefoil_status trefoil_block_axpy_dot(const double *a, const trefoil_spinor *x, trefoil_spinor *y,
+                                                  const trefoil_spinor *z, double *dots, double *norms2);
 
 /* ---- Operators ---- */
 
@@ -286,9 +324,14 @@ typedef struct {
     int link_reals;
 } trefoil_operator_options;
 
-#define TREFOIL_OPERATOR_DEFAULTS { sizeof(trefoil_operator_options), TREFOIL_ACTION_WILSON, 0, 0, {0, 0, 0, 1}, 0 }
+#define TREFOIL_OPERATOR_DEFAULTS                                                      \
+    {                                                                                  \
+        sizeof(trefoil_operator_options), TREFOIL_ACTION_WILSON, 0, 0, {0, 0, 0, 1}, 0 \
+    }
 
-TREFOIL_API trefoil_status trefoil_operator_create(trefoil_gauge *gauge, const trefoil_operator_options *options, trefoil_operator **dirac);
+TREFOIL_API trefoil_status trefoil_operator_create(trefoil_gauge *gauge,
+                                                   const trefoil_operator_options *options,
+                                                   trefoil_operator **dirac);
 
 typedef struct {
     size_t size;
@@ -299,10 +342,15 @@ typedef struct {
     trefoil_precision lowest_precision; /* that `apply` accepts; it must accept all above it */
 } trefoil_custom_options;
 
-#define TREFOIL_CUSTOM_DEFAULTS { sizeof(trefoil_custom_options), NULL, NULL, TREFOIL_PRECISION_DOUBLE }
+#define TREFOIL_CUSTOM_DEFAULTS                                              \
+    {                                                                        \
+        sizeof(trefoil_custom_options), NULL, NULL, TREFOIL_PRECISION_DOUBLE \
+    }
 
 /* Wraps the caller's own linear operator for trefoil_solve(). It has only TREFOIL_PART_FULL. */
-TREFOIL_API trefoil_status trefoil_operator_create_custom(trefoil_context *context, const trefoil_custom_options *options, trefoil_operator **custom);
+TREFOIL_API trefoil_status trefoil_operator_create_custom(trefoil_context *context,
+                                                          const trefoil_custom_options *options,
+                                                          trefoil_operator **custom);
 TREFOIL_API void trefoil_operator_destroy(trefoil_operator *dirac);
 
 /* With D = A - H / 2, where A acts on one site and H joins sites of opposite parity. */
@@ -316,10 +364,12 @@ typedef enum {
 } trefoil_part;
 
 /* `out` and `in` have the same precision and columns, and share no memory. */
-TREFOIL_API trefoil_status trefoil_operator_apply(trefoil_operator *dirac, trefoil_part part, bool adjoint, trefoil_spinor *out, const trefoil_spinor *in);
+TREFOIL_API trefoil_status trefoil_operator_apply(trefoil_operator *dirac, trefoil_part part, bool adjoint,
+                                                  trefoil_spinor *out, const trefoil_spinor *in);
 
 /* How many reals of each link the operator reads at this precision. */
-TREFOIL_API trefoil_status trefoil_operator_link_reals(trefoil_operator *dirac, trefoil_precision precision, int *reals);
+TREFOIL_API trefoil_status trefoil_operator_link_reals(trefoil_operator *dirac, trefoil_precision precision,
+                                                       int *reals);
 
 /* ---- Solvers ---- */
 
@@ -352,8 +402,11 @@ typedef struct {
     int smoothing_steps;          /* of MR, as GCR's preconditioner; 0: none */
 } trefoil_solver_options;
 
-#define TREFOIL_SOLVER_DEFAULTS \
-    { sizeof(trefoil_solver_options), TREFOIL_SOLVER_AUTO, TREFOIL_PRECISION_AUTO, TREFOIL_EVEN_ODD_AUTO, 1e-10, 0, 100000, false, 2, 8, 4 }
+#define TREFOIL_SOLVER_DEFAULTS                                                                             \
+    {                                                                                                       \
+        sizeof(trefoil_solver_options), TREFOIL_SOLVER_AUTO, TREFOIL_PRECISION_AUTO, TREFOIL_EVEN_ODD_AUTO, \
+            1e-10, 0, 100000, false, 2, 8, 4                                                                \
+    }
 
 typedef enum { TREFOIL_CONVERGED, TREFOIL_MAX_ITERATIONS, TREFOIL_STAGNATED } trefoil_outcome;
 
@@ -372,16 +425,21 @@ typedef struct {
 
 /* Solves D x = b for each column, and fills in one result for each. x and b are in double precision and
  * share no memory. Falling short of the tolerance is a result, not an error: look at each `outcome`. */
-TREFOIL_API trefoil_status trefoil_solve(trefoil_operator *dirac, trefoil_spinor *x, const trefoil_spinor *b, const trefoil_solver_options *options, trefoil_solve_result *results);
+TREFOIL_API trefoil_status trefoil_solve(trefoil_operator *dirac, trefoil_spinor *x, const trefoil_spinor *b,
+                                         const trefoil_solver_options *options,
+                                         trefoil_solve_result *results);
 
 /* Sets each column of x to the combination of `earlier`'s columns that minimises |b - D x|. */
-TREFOIL_API trefoil_status trefoil_guess(trefoil_operator *dirac, trefoil_spinor *x, const trefoil_spinor *b, const trefoil_spinor *earlier);
+TREFOIL_API trefoil_status trefoil_guess(trefoil_operator *dirac, trefoil_spinor *x, const trefoil_spinor *b,
+                                         const trefoil_spinor *earlier);
 
 /* ---- Propagators and correlators ---- */
 
 /* Solves for the twelve unit sources at `origin`, in smaller batches if memory is short. `propagator` has
  * twelve columns, in double precision, in the order 3 * spin + colour of the source. */
-TREFOIL_API trefoil_status trefoil_propagator(trefoil_operator *dirac, const int origin[4], const trefoil_solver_options *options, trefoil_spinor *propagator, trefoil_solve_result results[12]);
+TREFOIL_API trefoil_status trefoil_propagator(trefoil_operator *dirac, const int origin[4],
+                                              const trefoil_solver_options *options,
+                                              trefoil_spinor *propagator, trefoil_solve_result results[12]);
 
 typedef enum {
     TREFOIL_CHANNEL_G5, /* pion */
@@ -395,7 +453,10 @@ typedef enum {
 
 /* Sets correlators[k * T + t] for channels[k], with t counted from the source. `dirac` and `origin` are
  * those that made the propagator. */
-TREFOIL_API trefoil_status trefoil_correlators(const trefoil_operator *dirac, const int origin[4], const trefoil_spinor *propagator, const trefoil_channel *channels, int channel_count, double *correlators);
+TREFOIL_API trefoil_status trefoil_correlators(const trefoil_operator *dirac, const int origin[4],
+                                               const trefoil_spinor *propagator,
+                                               const trefoil_channel *channels, int channel_count,
+                                               double *correlators);
 
 #ifdef __cplusplus
 }

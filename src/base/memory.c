@@ -12,6 +12,7 @@ void *host_allocate(report *report, size_t count, size_t size, const char *purpo
 
 bool memory_is_short(report *report, double bytes, const char *where, const char *purpose)
 {
-    return report_failure(report, TREFOIL_ERROR_MEMORY, "out of %s memory: %.0f bytes (%.2f GiB) wanted for %s", where,
-                          bytes, bytes / (1 << 30), purpose);
+    return report_failure(report, TREFOIL_ERROR_MEMORY,
+                          "out of %s memory: %.0f bytes (%.2f GiB) wanted for %s", where, bytes,
+                          bytes / (1 << 30), purpose);
 }

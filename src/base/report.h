@@ -18,7 +18,8 @@ typedef struct {
 static inline bool report_ok(const report *report) { return report->status == TREFOIL_OK; }
 
 /* Returns false, so that `return report_failure(...)` ends a function that returns success. */
-__attribute__((format(printf, 3, 4))) bool report_failure(report *report, trefoil_status status, const char *format, ...);
+__attribute__((format(printf, 3, 4))) bool report_failure(report *report, trefoil_status status,
+                                                          const char *format, ...);
 
 /* Puts "subject: " before the message of a failure, if there is one. */
 void report_subject(report *report, const char *subject);

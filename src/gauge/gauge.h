@@ -1,0 +1,30 @@
+/* A gauge field: links in double precision and 18 reals, as the user gave them. */
+#pragma once
+
+#include "field/field.h"
+
+typedef struct {
+    field links;      /* column mu holds the links in direction mu */
+    uint64_t version; /* rises with each change, so that derived data can tell when it is stale */
+    uint64_t version_found_finite;
+    uint64_t version_read; /* at which `file_info` held */
+    trefoil_file_info file_info;
+} gauge;
+
+/* The unit field, or null after a failure. Checks the extents, and the memory, before it allocates. */
+gauge *gauge_create(device *device, const int dims[4]);
+void gauge_destroy(gauge *gauge);
+
+static inline const lattice *gauge_lattice(const gauge *gauge) { return &gauge->links.domain->lattice; }
+static inline report *gauge_report(const gauge *gauge) { return gauge->links.domain->device->report; }
+
+/* Whoever writes to the links calls this afterwards. */
+static inline void gauge_changed(gauge *gauge) { gauge->version++; }
+
+/* Move the links of `count` consecutive local sites in natural order, from `first`, between the field and
+ * a host array [site][direction][row][column][re, im]. */
+bool gauge_import_sites(gauge *gauge, int64_t first, int64_t count, const double *links);
+bool gauge_export_sites(const gauge *gauge, int64_t first, int64_t count, double *links);
+
+/* Fails if any link holds a NaN or an infinity. */
+bool gauge_require_finite(gauge *gauge);

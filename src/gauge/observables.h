@@ -1,0 +1,8 @@
+/* Means over the lattice, normalised to 1 on the unit field. After a failure they are NaN. */
+#pragma once
+
+#include "gauge/gauge.h"
+
+double gauge_plaquette(const gauge *gauge);
+double gauge_link_trace(const gauge *gauge);
+void gauge_polyakov(const gauge *gauge, double polyakov[2]);
