@@ -1,0 +1,65 @@
+# Each <room>/test_*.c is a program; the other sources of its room are linked with it. The programs and the
+# shared libraries beside them can be copied to another machine and run there without ctest.
+
+find_package(OpenMP REQUIRED COMPONENTS C)
+find_package(ZLIB REQUIRED)
+find_library(CMOCKA_LIBRARY cmocka REQUIRED)
+
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+set(CMAKE_ARCHIVE_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/test-archives)
+set(CMAKE_BUILD_WITH_INSTALL_RPATH ON)
+set(CMAKE_INSTALL_RPATH $ORIGIN)
+
+add_custom_target(test_runtime
+    COMMAND ${CMAKE_COMMAND} -E copy_if_different $<TARGET_SONAME_FILE:trefoil> ${CMAKE_CURRENT_BINARY_DIR})
+add_dependencies(test_runtime trefoil)
+file(GLOB cmocka_runtime ${CMOCKA_LIBRARY}.?)
+file(COPY ${cmocka_runtime} DESTINATION ${CMAKE_CURRENT_BINARY_DIR} FOLLOW_SYMLINK_CHAIN)
+
+# As an archive that follows the shared library, the objects go only into programs that call internals.
+add_library(test_internals STATIC)
+target_link_libraries(test_internals PRIVATE trefoil_internal)
+target_include_directories(test_internals
+    INTERFACE $<TARGET_PROPERTY:trefoil_internal,INTERFACE_INCLUDE_DIRECTORIES>)
+
+file(GLOB support_sources CONFIGURE_DEPENDS support/*.c reference/*.c)
+add_library(test_support STATIC ${support_sources})
+target_include_directories(test_support PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
+target_link_libraries(test_support
+    PUBLIC trefoil test_internals ${CMOCKA_LIBRARY} ZLIB::ZLIB OpenMP::OpenMP_C ${CMAKE_DL_LIBS} m)
+# Unoptimised, the reference would take most of the suite's time.
+target_compile_options(test_support PRIVATE -O2)
+add_dependencies(test_support test_runtime)
+
+function(add_room room)
+    file(GLOB programs CONFIGURE_DEPENDS ${room}/test_*.c)
+    file(GLOB helpers CONFIGURE_DEPENDS ${room}/*.c)
+    list(FILTER helpers EXCLUDE REGEX "/test_[^/]*$")
+    set(libraries test_support)
+    if(helpers)
+        add_library(${room}_helpers STATIC ${helpers})
+        target_link_libraries(${room}_helpers PUBLIC test_support)
+        set(libraries ${room}_helpers)
+    endif()
+    foreach(source IN LISTS programs)
+        get_filename_component(stem ${source} NAME_WE)
+        string(REGEX REPLACE "^test_" "test_${room}_" program ${stem})
+        add_executable(${program} ${source})
+        target_link_libraries(${program} PRIVATE ${libraries})
+        add_test(NAME ${program} COMMAND ${program})
+        set_tests_properties(${program} PROPERTIES ENVIRONMENT TREFOIL_CACHE=${PROJECT_BINARY_DIR}/test-cache)
+    endforeach()
+endfunction()
+
+file(GLOB rooms CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} */test_*.c)
+list(TRANSFORM rooms REPLACE "/.*" "")
+list(REMOVE_DUPLICATES rooms)
+list(REMOVE_ITEM rooms cli)
+foreach(room IN LISTS rooms)
+    add_room(${room})
+endforeach()
+
+add_test(NAME test_api_exports
+    COMMAND ${CMAKE_COMMAND} -DNM=${CMAKE_NM} -DSHARED=$<TARGET_FILE:trefoil>
+            -DSTATIC=$<TARGET_FILE:trefoil_static> -DHEADER=${PROJECT_SOURCE_DIR}/include/trefoil/trefoil.h
+            -P ${CMAKE_CURRENT_SOURCE_DIR}/api/exports.cmake)

@@ -1,0 +1,21 @@
+# Fails unless the libraries SHARED and STATIC export the functions that HEADER declares, and nothing else.
+
+file(READ ${HEADER} header)
+string(REGEX MATCHALL "\nTREFOIL_API [^(]*" declared "${header}")
+list(TRANSFORM declared REPLACE ".*[ *]" "")
+
+function(require_exports library)
+    execute_process(COMMAND ${NM} ${ARGN} --extern-only --defined-only --format=posix ${library}
+                    OUTPUT_VARIABLE listing COMMAND_ERROR_IS_FATAL ANY)
+    string(REGEX MATCHALL "[^ \n]+ [A-Za-z] " exported "${listing}")
+    list(TRANSFORM exported REPLACE "[ @].*" "")
+    set(missing ${declared})
+    list(REMOVE_ITEM missing ${exported})
+    list(REMOVE_ITEM exported ${declared})
+    if(missing OR exported)
+        message(SEND_ERROR "${library} lacks [${missing}], and should not export [${exported}]")
+    endif()
+endfunction()
+
+require_exports(${SHARED} --dynamic)
+require_exports(${STATIC})

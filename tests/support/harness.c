@@ -1,0 +1,149 @@
+#include "support/harness.h"
+
+#include <omp.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+typedef struct {
+    const char *name;
+    trefoil_device device;
+    trefoil_simd simd;
+    trefoil_tuning tuning;
+    trefoil_context *context; /* made by the first test that needs it */
+    trefoil_status status;
+} test_backend;
+
+/* In the order of the ON_* bits. */
+static test_backend backends[] = {
+    {.name = "portable", .device = TREFOIL_DEVICE_CPU, .simd = TREFOIL_SIMD_PORTABLE},
+    {.name = "avx2", .device = TREFOIL_DEVICE_CPU, .simd = TREFOIL_SIMD_AVX2},
+    {.name = "avx512", .device = TREFOIL_DEVICE_CPU, .simd = TREFOIL_SIMD_AVX512},
+    {.name = "gpu", .device = TREFOIL_DEVICE_GPU, .tuning = TREFOIL_TUNING_NEVER},
+    {.name = "tuned", .device = TREFOIL_DEVICE_GPU, .tuning = TREFOIL_TUNING_ALWAYS},
+};
+
+typedef struct {
+    char name[128];
+    void (*run)(void);
+    test_backend *backend;
+} test_run;
+
+static struct {
+    test_backend *backend;
+    trefoil_context *context;
+    char note[256];
+} current;
+
+trefoil_context *test_context(void) { return current.context; }
+
+trefoil_context_options backend_options(void)
+{
+    trefoil_context_options options = TREFOIL_CONTEXT_DEFAULTS;
+    options.device = current.backend->device;
+    options.simd = current.backend->simd;
+    options.tuning = current.backend->tuning;
+    return options;
+}
+
+static void return_to_context(void *earlier)
+{
+    trefoil_context_destroy(current.context);
+    current.context = earlier;
+}
+
+trefoil_context *use_own_context(const trefoil_context_options *options)
+{
+    keep(current.context, return_to_context);
+    assert_ok(trefoil_context_create(options, &current.context));
+    return current.context;
+}
+
+void note(const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    (void)vsnprintf(current.note, sizeof current.note, format, arguments);
+    va_end(arguments);
+}
+
+static void enter_backend(test_backend *backend)
+{
+    current.backend = backend;
+    if (!backend->context) {
+        trefoil_context_options options = backend_options();
+        backend->status = trefoil_context_create(&options, &backend->context);
+        if (backend->status != TREFOIL_OK)
+            print_message("no %s back end: %s\n", backend->name, trefoil_context_message(backend->context));
+    }
+    current.context = backend->context;
+}
+
+static void perform_test(void **state)
+{
+    const test_run *run = *state;
+    enter_backend(run->backend);
+    if (run->backend->status == TREFOIL_ERROR_DEVICE) skip();
+    assert_ok(run->backend->status);
+    run->run();
+    current.note[0] = '\0';
+}
+
+static int end_test(void **state)
+{
+    (void)state;
+    if (current.note[0]) print_error("the variant was: %s\n", current.note);
+    current.note[0] = '\0';
+    release_since(0);
+    return 0;
+}
+
+static unsigned backend_named(const char *name, size_t length)
+{
+    for (int b = 0; b < COUNT(backends); b++)
+        if (strlen(backends[b].name) == length && !strncmp(backends[b].name, name, length)) return 1U << b;
+    print_error("TREFOIL_TEST_BACKENDS: no back end is called '%.*s'\n", (int)length, name);
+    exit(EXIT_FAILURE);
+}
+
+static unsigned wanted_backends(void)
+{
+    const char *list = getenv("TREFOIL_TEST_BACKENDS");
+    if (!list || !*list) return ON_ALL;
+    unsigned wanted = 0;
+    while (*list) {
+        size_t length = strcspn(list, ",");
+        wanted |= backend_named(list, length);
+        list += length + (list[length] == ',');
+    }
+    return wanted;
+}
+
+static size_t plan_runs(const test_case *cases, int count, test_run *runs)
+{
+    unsigned wanted = wanted_backends();
+    test_run *run = runs;
+    for (int c = 0; c < count; c++)
+        for (int b = 0; b < COUNT(backends); b++) {
+            if (!(cases[c].backends & wanted & 1U << b)) continue;
+            *run = (test_run){.run = cases[c].run, .backend = &backends[b]};
+            (void)snprintf(run->name, sizeof run->name, "%s/%s", cases[c].name, backends[b].name);
+            run++;
+        }
+    return (size_t)(run - runs);
+}
+
+int run_on_backends(const test_case *cases, int count)
+{
+    test_run runs[count * COUNT(backends)];
+    struct CMUnitTest tests[count * COUNT(backends)];
+    size_t planned = plan_runs(cases, count, runs);
+    for (size_t i = 0; i < planned; i++)
+        tests[i] = (struct CMUnitTest){runs[i].name, perform_test, NULL, end_test, &runs[i]};
+
+    if (!getenv("OMP_NUM_THREADS")) omp_set_num_threads(1);
+    cmocka_set_test_filter(getenv("TREFOIL_TEST_FILTER"));
+    int failures = planned ? _cmocka_run_group_tests("trefoil", tests, planned, NULL, NULL) : 0;
+    for (int b = 0; b < COUNT(backends); b++) trefoil_context_destroy(backends[b].context);
+    return failures ? EXIT_FAILURE : EXIT_SUCCESS;
+}

@@ -1,0 +1,48 @@
+/* Runs each test of a program once on each of its back ends, under the name "test/backend".
+ *
+ * The environment may restrict a run:
+ *   TREFOIL_TEST_BACKENDS  a comma list from portable, avx2, avx512, gpu and tuned
+ *   TREFOIL_TEST_FILTER    a pattern for names, with * and ?
+ * Tests use one thread unless OMP_NUM_THREADS is set. */
+#pragma once
+
+#include "support/checks.h"
+#include "support/keep.h"
+
+enum {
+    ON_PORTABLE = 1 << 0,
+    ON_AVX2 = 1 << 1,
+    ON_AVX512 = 1 << 2,
+    ON_GPU = 1 << 3,
+    ON_TUNED = 1 << 4, /* compiles kernels anew for each lattice size, so keep to tuned_lattice */
+    ON_CPUS = ON_PORTABLE | ON_AVX2 | ON_AVX512,
+    ON_EACH_DEVICE = ON_PORTABLE | ON_GPU,
+    ON_UNTUNED = ON_CPUS | ON_GPU,
+    ON_ALL = ON_UNTUNED | ON_TUNED
+};
+
+typedef struct {
+    const char *name;
+    void (*run)(void);
+    unsigned backends;
+} test_case;
+
+#define TEST_ON(backends, function) ((test_case){#function, function, backends})
+#define TEST(function) TEST_ON(ON_UNTUNED, function)
+
+#define COUNT(array) ((int)(sizeof(array) / sizeof *(array)))
+
+/* Returns the program's exit status. */
+int run_on_backends(const test_case *cases, int count);
+
+/* The context to test. All tests of a back end share one, unless they ask for their own. */
+trefoil_context *test_context(void);
+
+/* The options that made the shared context. */
+trefoil_context_options backend_options(void);
+
+/* Makes a context that is test_context() for as long as it is kept. */
+trefoil_context *use_own_context(const trefoil_context_options *options);
+
+/* Names the variant that a test is at; printed if the test then fails. */
+__attribute__((format(printf, 1, 2))) void note(const char *format, ...);
