@@ -1,0 +1,26 @@
+/* The fermion action and the quark masses that a command line asks for. */
+#pragma once
+
+#include "values.h"
+
+#include <trefoil/trefoil.h>
+
+#include <jansson.h>
+
+typedef struct {
+    trefoil_operator_options dirac; /* a parameter that only some actions have is NaN until it is given */
+    real_list kappas, masses;
+} action_settings;
+
+action_settings action_defaults(void);
+option_group action_group(action_settings *settings);
+
+/* Refuses options that do not go together, and fills in what follows from those given. */
+void action_complete(action_settings *settings);
+
+/* The operator for one of the masses, and its parameters as a new object. */
+trefoil_operator_options action_operator(const action_settings *settings, int mass_index);
+json_t *action_describe(const action_settings *settings, int mass_index);
+
+/* Prints those parameters on one line. */
+void action_print(const json_t *result);

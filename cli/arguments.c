@@ -1,0 +1,103 @@
+#include "arguments.h"
+
+#include "terminal.h"
+
+#include <argp.h>
+#include <assert.h>
+
+enum { MOST_ENTRIES = 128, FIRST_KEY = 256 /* above all characters, so that argp adds no short option */ };
+
+typedef struct {
+    const option_spec *spec;
+    void *value;
+    bool given;
+} bound_option;
+
+/* Entry i has the key FIRST_KEY + i and belongs to options[i], unless it is a title. */
+typedef struct {
+    struct argp_option entries[MOST_ENTRIES + 1];
+    bound_option options[MOST_ENTRIES];
+    int count;
+} option_table;
+
+static void add_entry(option_table *table, struct argp_option entry, bound_option option)
+{
+    assert(table->count < MOST_ENTRIES);
+    table->entries[table->count] = entry;
+    table->options[table->count++] = option;
+}
+
+static void add_group(option_table *table, const option_group *group)
+{
+    if (group->title) add_entry(table, (struct argp_option){.doc = group->title}, (bound_option){0});
+    for (const option_spec *spec = group->options; spec->name; spec++) {
+        struct argp_option entry = {.name = spec->name,
+                                    .key = FIRST_KEY + table->count,
+                                    .arg = spec->type->placeholder,
+                                    .doc = spec->help};
+        add_entry(table, entry, (bound_option){spec, (char *)group->values + spec->offset, false});
+    }
+}
+
+static bound_option *find_option(option_table *table, int key)
+{
+    return table && key >= FIRST_KEY && key < FIRST_KEY + table->count ? &table->options[key - FIRST_KEY]
+                                                                       : NULL;
+}
+
+static error_t parse_option(int key, char *text, struct argp_state *state)
+{
+    bound_option *option = find_option(state->input, key);
+    if (!option) return ARGP_ERR_UNKNOWN;
+    option->spec->type->parse(option->spec, text, option->value);
+    option->given = true;
+    return 0;
+}
+
+/* Adds the choices and the default to an option's help. argp frees a result other than `text`. */
+static char *complete_help(int key, const char *text, void *table)
+{
+    const bound_option *option = find_option(table, key);
+    char *completed = NULL;
+    size_t size;
+    FILE *help = option ? open_memstream(&completed, &size) : NULL;
+    if (!help) return (char *)text;
+    fputs(text, help);
+    if (option->spec->type->describe) option->spec->type->describe(help, option->spec, option->value);
+    if (option->spec->required) fputs(" (required)", help);
+    fclose(help);
+    return completed;
+}
+
+static void check_required(const option_table *table)
+{
+    for (const bound_option *option = table->options; option < table->options + table->count; option++)
+        if (option->spec && option->spec->required && !option->given)
+            usage_error("--%s is required", option->spec->name);
+}
+
+static void check_operands(const char *command, const command_usage *usage, operand_list operands)
+{
+    if (operands.count < usage->fewest)
+        usage_error("too few arguments for '%s %s'", command, usage->operands);
+    if (operands.count > usage->most)
+        usage_error("unexpected argument '%s' after '%s %s'", operands.words[usage->most], command,
+                    usage->operands);
+}
+
+operand_list parse_arguments(int argc, char **argv, const command_usage *usage, const option_group *groups)
+{
+    option_table table = {0};
+    for (const option_group *group = groups; group->options; group++) add_group(&table, group);
+    const struct argp parser = {.options = table.entries,
+                                .parser = parse_option,
+                                .args_doc = usage->operands,
+                                .doc = usage->description,
+                                .help_filter = complete_help};
+    int first_operand = argc;
+    argp_parse(&parser, argc, argv, 0, &first_operand, &table);
+    operand_list operands = {argv + first_operand, argc - first_operand};
+    check_operands(argv[0], usage, operands);
+    check_required(&table);
+    return operands;
+}

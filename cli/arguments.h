@@ -1,0 +1,45 @@
+/* Command lines, described by tables. Whatever is wrong with one ends the program with STATUS_USAGE. */
+#pragma once
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdio.h>
+
+typedef struct option_spec option_spec;
+
+/* values.h has the types. */
+typedef struct {
+    const char *placeholder; /* for the value in --help; null if the option takes none */
+    void (*parse)(const option_spec *option, const char *text, void *value);
+    void (*describe)(FILE *help, const option_spec *option, const void *default_value); /* may be null */
+} value_type;
+
+struct option_spec {
+    const char *name;
+    const value_type *type;
+    size_t offset; /* of its value in the group's struct */
+    const char *help;
+    int least, most;            /* of an integer */
+    const char *const *choices; /* ends with null */
+    bool required;
+};
+
+typedef struct {
+    const char *title;          /* null: goes on under the previous title */
+    const option_spec *options; /* ends with a null name */
+    void *values;               /* the struct that they set, which holds the defaults */
+} option_group;
+
+typedef struct {
+    const char *operands; /* as in "IN OUT" */
+    int fewest, most;
+    const char *description; /* what follows a \v comes after the options */
+} command_usage;
+
+typedef struct {
+    char **words;
+    int count;
+} operand_list;
+
+/* `groups` ends with a null table. */
+operand_list parse_arguments(int argc, char **argv, const command_usage *usage, const option_group *groups);

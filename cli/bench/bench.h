@@ -1,0 +1,45 @@
+/* The benchmarks: a table of rows, and what is shared while they run. */
+#pragma once
+
+#include "gauge_input.h"
+
+typedef struct trial trial;
+
+typedef struct {
+    const char *name;
+    double seconds; /* 0 for PER_TRIAD: GFLOP/s per GB/s of the memory bandwidth */
+} bench_unit;
+
+#define PER_TRIAD "per triad"
+
+typedef struct {
+    const char *name;
+    bool (*measure)(trial *trial); /* false after a failure or a wrong result, having said which */
+    const bench_unit *unit;
+    trefoil_device device; /* the one on which it runs when no row is named */
+    int extent;            /* in each direction */
+    trefoil_precision precision;
+    int columns;
+    int iterations; /* of a row that times one iteration */
+} bench_row;
+
+/* Ends with a null name. */
+extern const bench_row bench_rows[];
+
+typedef struct {
+    input_settings input; /* extents in `input.read`, unless zero, replace the rows' */
+    bool list;
+    const char *gauge_path;
+    int sweeps; /* 0: by rule */
+    double kappa;
+    trefoil_operator_options dirac;
+    trefoil_solver_options solver;
+} bench_settings;
+
+bool measure_hop(trial *trial);
+bool measure_clover(trial *trial);
+bool measure_block_axpy(trial *trial);
+bool measure_block_dot(trial *trial);
+bool measure_solve(trial *trial);
+bool measure_cg_iteration(trial *trial);
+bool measure_heatbath(trial *trial);

@@ -1,0 +1,115 @@
+#include "names.h"
+#include "options.h"
+#include "table.h"
+#include "terminal.h"
+#include "values.h"
+
+#include <limits.h>
+#include <string.h>
+
+static const command_usage usage = {
+    "[NAME...]", .least = 0, .most = INT_MAX,
+    "Times the named rows, or all those meant for the device, and checks each result. --list shows the rows. "
+    "They run on a quenched field at beta 6.0, and --dims replaces their lattice. A floor is the time that "
+    "the fewest bytes take at the memory bandwidth, with 12-real links. 'per triad' is GFLOP/s per GB/s of "
+    "that bandwidth.\v"
+    "Examples:\n"
+    "  trefoil bench\n"
+    "  trefoil bench hop-single hop-half --link-reals 12 --json\n"
+    "  trefoil bench solve-1 --dims 8,8,8,16 --solver gcr --profile"};
+
+#define BENCH(member) offsetof(bench_settings, member)
+static const option_spec bench_options[] = {
+    {"list", &flag_value, BENCH(list), .help = "Print each row's name, device and lattice, and time nothing"},
+    {"gauge", &path_value, BENCH(gauge_path), .help = "Run on this gauge file"},
+    {"sweeps", &integer_value, BENCH(sweeps),
+     .help = "Heatbath sweeps for the field (default 300; on a CPU, 4 for rows that do not depend on them)",
+     .least = 1, .most = INT_MAX},
+    {"kappa", &positive_value, BENCH(kappa), .help = "Hopping parameter"},
+    {"csw", &real_value, BENCH(dirac.csw), .help = "Coefficient of the clover term"},
+    {0},
+};
+
+typedef struct {
+    bench_settings settings;
+    stored_links *store;
+    trefoil_device device;
+    double bandwidth;
+} bench_run;
+
+static const bench_row *find_row(const char *name)
+{
+    for (const bench_row *row = bench_rows; row->name; row++)
+        if (strcmp(row->name, name) == 0) return row;
+    usage_error("unknown row '%s'; 'trefoil bench --list' shows the rows", name);
+}
+
+static bool survey_device(bench_run *run, const session *session)
+{
+    if (!session_check(session, trefoil_context_bandwidth(session->context, &run->bandwidth))) return false;
+    run->device = session_is_on_gpu(session) ? TREFOIL_DEVICE_GPU : TREFOIL_DEVICE_CPU;
+    if (!session->settings->json)
+        print_bench_heading(trefoil_context_device(session->context), run->bandwidth);
+    return true;
+}
+
+static bool load_gauge_file(bench_run *run)
+{
+    if (!run->settings.gauge_path) return true;
+    if (!links_store_file(&run->store, &run->settings)) return false;
+    memcpy(run->settings.input.read.dims, run->store->dims, sizeof run->store->dims);
+    return true;
+}
+
+static bool run_row(bench_run *run, const bench_row *row)
+{
+    trial trial;
+    bool opened = trial_open(&trial, row, &run->settings, &run->store);
+    trial.bandwidth = run->bandwidth;
+    bool done = opened && row->measure(&trial) && publish_trial(&trial);
+    trial_close(&trial);
+    return done;
+}
+
+static bool run_rows(bench_run *run, operand_list names)
+{
+    bool done = true;
+    for (int i = 0; i < names.count; i++) done &= run_row(run, find_row(names.words[i]));
+    for (const bench_row *row = bench_rows; names.count == 0 && row->name; row++)
+        if (row->device == run->device) done &= run_row(run, row);
+    return done;
+}
+
+static bool list_rows(void)
+{
+    for (const bench_row *row = bench_rows; row->name; row++)
+        printf("%-18s %s  %d^4\n", row->name, device_names[row->device], row->extent);
+    return true;
+}
+
+/* Opening a GPU takes long, unless it is open already: this session holds it between the rows. */
+static bool run_all(bench_run *run, operand_list names)
+{
+    session session;
+    bool done = session_open(&session, &run->settings.input.session) && load_gauge_file(run) &&
+                survey_device(run, &session) && run_rows(run, names);
+    session_close(&session);
+    links_release(run->store);
+    return done;
+}
+
+exit_status bench_command(int argc, char **argv)
+{
+    bench_run run = {.settings = {.input = INPUT_DEFAULTS,
+                                  .kappa = 0.1342,
+                                  .dirac = TREFOIL_OPERATOR_DEFAULTS,
+                                  .solver = TREFOIL_SOLVER_DEFAULTS}};
+    bench_settings *settings = &run.settings;
+    settings->dirac.csw = 1.769;
+    const option_group groups[] = {{"Rows:", bench_options, settings},      solver_group(&settings->solver),
+                                   link_storage_group(&settings->dirac),    read_group(&settings->input.read),
+                                   session_group(&settings->input.session), {0}};
+    operand_list names = parse_arguments(argc, argv, &usage, groups);
+    for (int i = 0; i < names.count; i++) find_row(names.words[i]);
+    return status_of(settings->list ? list_rows() : run_all(&run, names));
+}

@@ -1,0 +1,80 @@
+#include "links.h"
+
+#include "terminal.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum { REALS_PER_SITE = 4 * 18 };
+
+trefoil_heatbath_options links_heatbath(int sweeps)
+{
+    trefoil_heatbath_options heatbath = TREFOIL_HEATBATH_DEFAULTS;
+    heatbath.beta = 6.0;
+    heatbath.sweeps = sweeps;
+    return heatbath;
+}
+
+bool links_store(stored_links **store, const session *session, const trefoil_gauge *gauge, int sweeps)
+{
+    stored_links *entry = malloc(sizeof *entry);
+    if (!entry) return print_message("out of memory");
+    *entry = (stored_links){.sweeps = sweeps, .next = *store};
+    bool done = session_check(session, trefoil_gauge_dims(gauge, entry->dims));
+    if (done) entry->links = calloc((size_t)site_count(entry->dims), REALS_PER_SITE * sizeof(double));
+    done = done && (entry->links || print_message("out of host memory for a copy of the gauge field")) &&
+           session_check(session, trefoil_gauge_export(gauge, entry->links, NULL));
+    if (done) {
+        *store = entry;
+    } else {
+        free(entry->links);
+        free(entry);
+    }
+    return done;
+}
+
+bool links_store_file(stored_links **store, const bench_settings *settings)
+{
+    session session;
+    trefoil_gauge *gauge = NULL;
+    bool done = session_open(&session, &settings->input.session) &&
+                session_check(&session, trefoil_gauge_read(session.context, settings->gauge_path,
+                                                           &settings->input.read, &gauge)) &&
+                links_store(store, &session, gauge, 0);
+    trefoil_gauge_destroy(gauge);
+    session_close(&session);
+    return done;
+}
+
+static bool store_generated(stored_links **store, const bench_settings *settings, const int dims[4],
+                            int sweeps)
+{
+    session session;
+    trefoil_gauge *gauge = NULL;
+    trefoil_heatbath_options heatbath = links_heatbath(sweeps);
+    bool done = session_open(&session, &settings->input.session) &&
+                session_check(&session, trefoil_gauge_create(session.context, dims, &gauge)) &&
+                session_check(&session, trefoil_gauge_heatbath(gauge, &heatbath)) &&
+                links_store(store, &session, gauge, sweeps);
+    trefoil_gauge_destroy(gauge);
+    session_close(&session);
+    return done;
+}
+
+const stored_links *links_get(stored_links **store, const bench_settings *settings, const int dims[4],
+                              int sweeps)
+{
+    for (const stored_links *entry = *store; entry; entry = entry->next)
+        if (entry->sweeps == sweeps && memcmp(entry->dims, dims, sizeof entry->dims) == 0) return entry;
+    return store_generated(store, settings, dims, sweeps) ? *store : NULL;
+}
+
+void links_release(stored_links *store)
+{
+    while (store) {
+        stored_links *next = store->next;
+        free(store->links);
+        free(store);
+        store = next;
+    }
+}

@@ -1,0 +1,72 @@
+#include "table.h"
+
+#include "result.h"
+#include "terminal.h"
+
+#include <math.h>
+#include <string.h>
+
+void print_bench_heading(const char *device, double bandwidth)
+{
+    clear_progress();
+    printf("%s, memory bandwidth %.1f GB/s\n\n", device, 1e-9 * bandwidth);
+    printf("%-18s %-12s %9s %-9s %8s %5s  %s\n", "row", "lattice", "value", "unit", "floor", "reals",
+           "notes");
+    flush_output();
+}
+
+/* Four digits, but no exponent for a large number. */
+static void print_cell(double value, int width)
+{
+    if (isnan(value))
+        printf(" %*s", width, "-");
+    else
+        printf(value < 1000 ? " %*.4g" : " %*.0f", width, value);
+}
+
+static void print_notes(const json_t *result)
+{
+    if (json_object_get(result, "iterations")) {
+        printf("%s in %s, %.0f iterations of %.4g ms, peak ", text_in(result, "solver"),
+               text_in(result, "precision"), number_in(result, "iterations"),
+               1e3 * number_in(result, "seconds_per_iteration"));
+        print_bytes(number_in(result, "peak_memory"));
+    } else if (json_object_get(result, "sweeps")) {
+        printf("%.0f sweeps, plaquette %.5f", number_in(result, "sweeps"), number_in(result, "plaquette"));
+    } else {
+        printf("%s, %.1f GFLOP/s", text_in(result, "precision"), number_in(result, "gigaflops_per_second"));
+    }
+    if (strcmp(text_in(result, "unit"), PER_TRIAD) == 0)
+        printf(", triad %.1f GB/s", 1e-9 * number_in(result, "bandwidth"));
+}
+
+static void print_row(const json_t *result)
+{
+    printf("%-18s ", text_in(result, "name"));
+    print_dims(result, 12);
+    print_cell(number_in(result, "value"), 9);
+    printf(" %-9s", text_in(result, "unit"));
+    print_cell(number_in(result, "floor"), 8);
+    print_cell(number_in(result, "link_reals"), 5);
+    printf("  ");
+    print_notes(result);
+    putchar('\n');
+}
+
+static json_t *number_if(bool known, double value) { return known ? result_number(value) : NULL; }
+
+bool publish_trial(trial *trial)
+{
+    const bench_unit *unit = trial->row->unit;
+    bool is_time = unit->seconds > 0;
+    double sites = site_count(trial->dims) / 2;
+    double flops_per_second = sites * trial->flops / trial->seconds;
+    double floor_seconds = sites * trial->bytes / trial->bandwidth;
+    json_t *result = json_pack(
+        "{ss so ss so* so sf so* sf}", "name", trial->row->name, "value",
+        result_number(is_time ? trial->seconds / unit->seconds : flops_per_second / trial->bandwidth), "unit",
+        unit->name, "floor", number_if(is_time && trial->bytes > 0, floor_seconds / unit->seconds), "dims",
+        result_directions(trial->dims), "seconds", trial->seconds, "gigaflops_per_second",
+        number_if(trial->flops > 0, 1e-9 * flops_per_second), "bandwidth", trial->bandwidth);
+    return session_publish(&trial->session, result_join(result, json_incref(trial->details)), print_row);
+}

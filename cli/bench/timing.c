@@ -1,0 +1,62 @@
+#include "timing.h"
+
+#include <stdlib.h>
+
+enum { MOST_SAMPLES = 25 };
+
+/* A sample is a run of calls, long enough to hide the wait for the device at its end. */
+typedef struct {
+    double sample_seconds, total_seconds;
+    int fewest_samples;
+} timing_plan;
+
+static const timing_plan plain_plan = {0.01, 0.25, 3}, interleaved_plan = {0.1, 0, 7};
+
+static int compare_reals(const void *first, const void *second)
+{
+    double a = *(const double *)first, b = *(const double *)second;
+    return (a > b) - (a < b);
+}
+
+static double median(double *values, int count)
+{
+    qsort(values, (size_t)count, sizeof *values, compare_reals);
+    return (values[(count - 1) / 2] + values[count / 2]) / 2;
+}
+
+static bool time_run(const trial *trial, timed_call *call, void *arguments, int calls, double *seconds)
+{
+    double start, end;
+    if (!session_time(&trial->session, &start)) return false;
+    for (int i = 0; i < calls; i++)
+        if (!trial_check(trial, call(arguments))) return false;
+    if (!session_time(&trial->session, &end)) return false;
+    *seconds = end - start;
+    return true;
+}
+
+bool time_calls(trial *trial, timed_call *call, void *arguments)
+{
+    bool interleaved = trial->row->unit->seconds == 0;
+    const timing_plan *plan = interleaved ? &interleaved_plan : &plain_plan;
+    if (!trial_check(trial, call(arguments)) || !session_restart_profile(&trial->session)) return false;
+
+    double samples[MOST_SAMPLES], bandwidths[MOST_SAMPLES], total = 0;
+    int count = 0, calls = 1;
+    while (count < plan->fewest_samples || (count < MOST_SAMPLES && total < plan->total_seconds)) {
+        double seconds;
+        if (!time_run(trial, call, arguments, calls, &seconds)) return false;
+        if (count == 0 && seconds < plan->sample_seconds) {
+            calls *= 2;
+            continue;
+        }
+        if (interleaved &&
+            !trial_check(trial, trefoil_context_bandwidth(trial->session.context, &bandwidths[count])))
+            return false;
+        samples[count++] = seconds / calls;
+        total += seconds;
+    }
+    trial->seconds = median(samples, count);
+    if (interleaved) trial->bandwidth = median(bandwidths, count);
+    return true;
+}

@@ -1,0 +1,9 @@
+#pragma once
+
+#include "trial.h"
+
+typedef trefoil_status timed_call(void *arguments);
+
+/* Sets trial->seconds to the median time of the call, after one call that compiles and tunes. For a row
+ * that is measured against the memory bandwidth, that is timed in between, and its median is kept too. */
+bool time_calls(trial *trial, timed_call *call, void *arguments);

@@ -1,0 +1,113 @@
+#include "trial.h"
+
+#include "options.h"
+#include "result.h"
+
+#include <assert.h>
+#include <string.h>
+
+enum { QUICK_SWEEPS = 4 };
+
+bool trial_open(trial *trial, const bench_row *row, const bench_settings *settings, stored_links **store)
+{
+    memset(trial, 0, sizeof *trial);
+    trial->row = row;
+    trial->settings = settings;
+    trial->store = store;
+    const int *dims = settings->input.read.dims;
+    for (int mu = 0; mu < 4; mu++) trial->dims[mu] = dims[mu] ? dims[mu] : row->extent;
+    trefoil_precision chosen = settings->solver.precision;
+    trial->precision = chosen == TREFOIL_PRECISION_AUTO ? row->precision : chosen;
+    trial->details = json_object();
+    bool opened = session_open(&trial->session, &settings->input.session);
+    trial->session.subject = row->name;
+    return opened;
+}
+
+void trial_close(trial *trial)
+{
+    for (int i = 0; i < trial->spinor_count; i++) trefoil_spinor_destroy(trial->spinors[i]);
+    trefoil_operator_destroy(trial->dirac);
+    trefoil_gauge_destroy(trial->gauge);
+    json_decref(trial->details);
+    session_close(&trial->session);
+}
+
+void trial_note(trial *trial, json_t *details) { trial->details = result_join(trial->details, details); }
+
+trefoil_operator_options trial_action(const trial *trial, trefoil_action action)
+{
+    trefoil_operator_options options = trial->settings->dirac;
+    options.action = action;
+    options.mass = mass_of_kappa(trial->settings->kappa);
+    if (action == TREFOIL_ACTION_WILSON) options.csw = 0;
+    return options;
+}
+
+static int field_sweeps(const trial *trial, bool thermalised)
+{
+    if (trial->settings->gauge_path) return 0;
+    if (trial->settings->sweeps) return trial->settings->sweeps;
+    return thermalised || session_is_on_gpu(&trial->session) ? THERMALISING_SWEEPS : QUICK_SWEEPS;
+}
+
+bool trial_make_operator(trial *trial, trefoil_action action, bool thermalised)
+{
+    const stored_links *field =
+        links_get(trial->store, trial->settings, trial->dims, field_sweeps(trial, thermalised));
+    trefoil_operator_options options = trial_action(trial, action);
+    return field &&
+           trial_check(trial, trefoil_gauge_create(trial->session.context, trial->dims, &trial->gauge)) &&
+           trial_check(trial, trefoil_gauge_import(trial->gauge, field->links, NULL)) &&
+           trial_check(trial, trefoil_operator_create(trial->gauge, &options, &trial->dirac));
+}
+
+bool trial_note_link_reals(trial *trial, trefoil_precision precision)
+{
+    int reals;
+    if (!trial_check(trial, trefoil_operator_link_reals(trial->dirac, precision, &reals))) return false;
+    trial_note(trial, json_pack("{si}", "link_reals", reals));
+    return true;
+}
+
+bool trial_make_zeros(trial *trial, trefoil_precision precision, trefoil_parity parity,
+                      trefoil_spinor **spinor)
+{
+    assert(trial->spinor_count < MOST_TRIAL_SPINORS && trial->row->columns <= MOST_TRIAL_COLUMNS);
+    trefoil_spinor_options shape = TREFOIL_SPINOR_DEFAULTS;
+    shape.columns = trial->row->columns;
+    shape.precision = precision;
+    shape.parity = parity;
+    if (!trial_check(trial, trefoil_spinor_create(trial->session.context, trial->dims, &shape, spinor)))
+        return false;
+    trial->spinors[trial->spinor_count++] = *spinor;
+    return true;
+}
+
+bool trial_make_random(trial *trial, trefoil_precision precision, trefoil_parity parity,
+                       trefoil_spinor **spinor)
+{
+    return trial_make_zeros(trial, precision, parity, spinor) &&
+           trial_check(trial, trefoil_spinor_randomize(*spinor, (uint64_t)trial->spinor_count));
+}
+
+bool trial_make_double_copy(trial *trial, const trefoil_spinor *original, trefoil_spinor **copy)
+{
+    trefoil_spinor_options shape = TREFOIL_SPINOR_DEFAULTS;
+    return trial_check(trial, trefoil_spinor_describe(original, &shape)) &&
+           trial_make_zeros(trial, TREFOIL_PRECISION_DOUBLE, shape.parity, copy) &&
+           trial_check(trial, trefoil_spinor_copy(*copy, original));
+}
+
+double trial_real_bytes(const trial *trial)
+{
+    static const double bytes[] = {
+        [TREFOIL_PRECISION_DOUBLE] = 8, [TREFOIL_PRECISION_SINGLE] = 4, [TREFOIL_PRECISION_HALF] = 2};
+    return bytes[trial->precision];
+}
+
+double trial_spinor_bytes(const trial *trial)
+{
+    double scale_bytes = trial->precision == TREFOIL_PRECISION_HALF ? sizeof(float) : 0;
+    return 24 * trial_real_bytes(trial) + scale_bytes;
+}

@@ -1,0 +1,54 @@
+/* The measurement of one row. It owns whatever these functions make for it, until trial_close().
+ * Functions that return false have said why. */
+#pragma once
+
+#include "links.h"
+
+enum { MOST_TRIAL_SPINORS = 8, MOST_TRIAL_COLUMNS = 12, THERMALISING_SWEEPS = 300 };
+
+struct trial {
+    const bench_row *row;
+    const bench_settings *settings;
+    stored_links **store;
+    session session;
+    int dims[4];
+    trefoil_precision precision;
+
+    trefoil_gauge *gauge;
+    trefoil_operator *dirac;
+    trefoil_spinor *spinors[MOST_TRIAL_SPINORS];
+    int spinor_count;
+
+    double seconds;      /* for one call, or one iteration */
+    double bandwidth;    /* bytes per second: the run's, unless the row measures it between its timings */
+    double bytes, flops; /* the least work in that time, for each site of one parity; 0 if not known */
+    json_t *details;     /* further members of the result */
+};
+
+/* Close the trial even after a failure. */
+bool trial_open(trial *trial, const bench_row *row, const bench_settings *settings, stored_links **store);
+void trial_close(trial *trial);
+
+static inline bool trial_check(const trial *trial, trefoil_status status)
+{
+    return session_check(&trial->session, status);
+}
+
+/* Moves the members of `details` to the result. */
+void trial_note(trial *trial, json_t *details);
+
+/* Makes trial->gauge and trial->dirac. Unless the field must be `thermalised`, a CPU saves the time. */
+bool trial_make_operator(trial *trial, trefoil_action action, bool thermalised);
+trefoil_operator_options trial_action(const trial *trial, trefoil_action action);
+bool trial_note_link_reals(trial *trial, trefoil_precision precision);
+
+/* These make fields with the row's number of columns. */
+bool trial_make_zeros(trial *trial, trefoil_precision precision, trefoil_parity parity,
+                      trefoil_spinor **spinor);
+bool trial_make_random(trial *trial, trefoil_precision precision, trefoil_parity parity,
+                       trefoil_spinor **spinor);
+bool trial_make_double_copy(trial *trial, const trefoil_spinor *original, trefoil_spinor **copy);
+
+/* Bytes for one site of one column, and for one real of a link or clover term, at the trial's precision. */
+double trial_spinor_bytes(const trial *trial);
+double trial_real_bytes(const trial *trial);

@@ -1,0 +1,23 @@
+/* The commands. Each takes the words from its own name on, and returns the exit status. */
+#pragma once
+
+typedef enum {
+    STATUS_DONE,
+    STATUS_FAILED,    /* a bad file, an option that does not fit the lattice, or any other failure */
+    STATUS_USAGE,     /* an option that is wrong whatever the file */
+    STATUS_FELL_SHORT /* results were printed, but a tolerance was not met */
+} exit_status;
+
+exit_status info_command(int argc, char **argv);
+exit_status convert_command(int argc, char **argv);
+exit_status generate_command(int argc, char **argv);
+exit_status propagator_command(int argc, char **argv);
+exit_status bench_command(int argc, char **argv);
+
+static inline exit_status status_of(int succeeded) { return succeeded ? STATUS_DONE : STATUS_FAILED; }
+
+/* The status of a run in two parts: a failure outweighs falling short. */
+static inline exit_status worse_status(exit_status a, exit_status b)
+{
+    return a == STATUS_FAILED || b == STATUS_DONE ? a : b;
+}

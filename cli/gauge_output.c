@@ -1,0 +1,62 @@
+#include "gauge_output.h"
+
+#include "gauge_summary.h"
+#include "interrupt.h"
+#include "names.h"
+#include "terminal.h"
+
+#include <errno.h>
+#include <limits.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+static void choose_bits(trefoil_write_options *options)
+{
+    int most = options->format == TREFOIL_FORMAT_MILC ? 32 : 64;
+    int least = options->format == TREFOIL_FORMAT_OPENQCD ? 64 : 32;
+    if (options->bits == 0) options->bits = most;
+    if (options->bits < least || options->bits > most)
+        usage_error("--bits: %s files have only %d-bit numbers", format_names[options->format], most);
+}
+
+/* Permissions do not tell this on every file system. Leaves the cause of a failure in errno. */
+static bool can_create_beside(const char *path)
+{
+    char probe[PATH_MAX + sizeof ".XXXXXX"];
+    snprintf(probe, sizeof probe, "%.*s.XXXXXX", PATH_MAX, path);
+    int descriptor = mkstemp(probe);
+    if (descriptor < 0) return false;
+    unlink(probe);
+    close(descriptor);
+    return true;
+}
+
+bool gauge_output_prepare(gauge_output *output)
+{
+    choose_bits(&output->options);
+    if (!*output->path) usage_error("the name of the output file is empty");
+    struct stat existing;
+    if (stat(output->path, &existing) == 0 && !S_ISREG(existing.st_mode))
+        return print_message("%s: cannot write: it is not a regular file", output->path);
+    return can_create_beside(output->path) ||
+           print_message("%s: cannot write: %s", output->path, strerror(errno));
+}
+
+static bool write_or_remove(const session *session, const gauge_output *output, const trefoil_gauge *gauge)
+{
+    interrupt_defer();
+    bool written = session_check(session, trefoil_gauge_write(gauge, output->path, &output->options));
+    interrupt_allow();
+    return written;
+}
+
+bool gauge_output_write(session *session, const gauge_output *output, const trefoil_gauge *gauge,
+                        json_t *details)
+{
+    const gauge_file file = {output->path, output->options.format, output->options.bits};
+    if (write_or_remove(session, output, gauge)) return publish_gauge_summary(session, gauge, file, details);
+    json_decref(details);
+    return false;
+}

@@ -1,0 +1,48 @@
+#include "gauge_summary.h"
+
+#include "names.h"
+#include "result.h"
+
+static void print_checks(const json_t *result, const char *checksum)
+{
+    bool verified = json_is_true(json_object_get(result, "checksum_verified"));
+    printf("  checksum    %s%s\n", *checksum ? checksum : "none in the file",
+           !*checksum ? ""
+           : verified ? " (verified)"
+                      : " (does not match)");
+}
+
+static void print_summary(const json_t *result)
+{
+    const json_t *polyakov = json_object_get(result, "polyakov");
+    printf("%s\n", text_in(result, "file"));
+    printf("  format      %s, %.0f bits\n", text_in(result, "format"), number_in(result, "bits"));
+    printf("  lattice     ");
+    print_dims(result, 0);
+    putchar('\n');
+    const char *checksum = text_in(result, "checksum");
+    if (checksum) print_checks(result, checksum);
+    printf("  plaquette   %.12f%s\n", number_in(result, "plaquette"),
+           json_is_true(json_object_get(result, "plaquette_verified")) ? " (verified)" : "");
+    printf("  link trace  %.12f\n", number_in(result, "link_trace"));
+    printf("  Polyakov    %.12f %+.12fi\n", number_of(json_array_get(polyakov, 0)),
+           number_of(json_array_get(polyakov, 1)));
+}
+
+bool publish_gauge_summary(session *session, const trefoil_gauge *gauge, gauge_file file, json_t *details)
+{
+    int dims[4];
+    double plaquette, link_trace, polyakov[2];
+    if (!session_check(session, trefoil_gauge_dims(gauge, dims)) ||
+        !session_check(session, trefoil_gauge_plaquette(gauge, &plaquette)) ||
+        !session_check(session, trefoil_gauge_link_trace(gauge, &link_trace)) ||
+        !session_check(session, trefoil_gauge_polyakov(gauge, polyakov))) {
+        json_decref(details);
+        return false;
+    }
+    json_t *summary = json_pack("{so ss si so so so so}", "file", result_path(file.path), "format",
+                                format_names[file.format], "bits", file.bits, "dims", result_directions(dims),
+                                "plaquette", result_number(plaquette), "link_trace",
+                                result_number(link_trace), "polyakov", result_numbers(polyakov, 2));
+    return session_publish(session, result_join(summary, details), print_summary);
+}

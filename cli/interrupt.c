@@ -1,0 +1,31 @@
+#include "interrupt.h"
+
+#include <signal.h>
+#include <stdatomic.h>
+#include <stddef.h>
+
+static const int signals[] = {SIGINT, SIGTERM, SIGHUP};
+enum { SIGNAL_COUNT = sizeof signals / sizeof *signals };
+
+static struct sigaction earlier_actions[SIGNAL_COUNT];
+static atomic_int pending_signal; /* any thread may get the signal */
+
+static void remember(int number) { pending_signal = number; }
+
+void interrupt_defer(void)
+{
+    const struct sigaction deferral = {.sa_handler = remember, .sa_flags = SA_RESTART};
+    for (int i = 0; i < SIGNAL_COUNT; i++) {
+        sigaction(signals[i], NULL, &earlier_actions[i]);
+        bool ignored = earlier_actions[i].sa_handler == SIG_IGN; /* as under nohup */
+        if (!ignored) sigaction(signals[i], &deferral, NULL);
+    }
+}
+
+bool interrupt_is_pending(void) { return pending_signal != 0; }
+
+void interrupt_allow(void)
+{
+    for (int i = 0; i < SIGNAL_COUNT; i++) sigaction(signals[i], &earlier_actions[i], NULL);
+    if (pending_signal) raise(pending_signal);
+}

@@ -1,0 +1,88 @@
+#include "commands.h"
+#include "terminal.h"
+
+#include <trefoil/trefoil.h>
+
+#include <argp.h>
+#include <signal.h>
+#include <stdlib.h>
+#include <string.h>
+
+typedef struct {
+    const char *name;
+    exit_status (*run)(int argc, char **argv);
+    const char *summary;
+} command;
+
+static const command commands[] = {
+    {"info", info_command, "Verify gauge files and print their observables"},
+    {"convert", convert_command, "Write a gauge file in another format"},
+    {"generate", generate_command, "Make a quenched gauge field"},
+    {"propagator", propagator_command, "Solve for quark propagators and print correlators"},
+    {"bench", bench_command, "Time operators and solvers on this machine"},
+};
+enum { COMMAND_COUNT = sizeof commands / sizeof *commands };
+
+static const char description[] =
+    "Lattice QCD on GPUs and CPUs: from a gauge file to hadron correlators.\v"
+    "Examples:\n"
+    "  trefoil generate field.ildg --dims 8,8,8,16 --beta 6.0 --sweeps 100\n"
+    "  trefoil propagator field.ildg --action clover --kappa 0.13 --csw 1.769\n"
+    "  trefoil propagator --help\n\n"
+    "Exit status: 0 done; 1 a bad file or a failure; 2 a wrong option; 3 a solve fell short of its "
+    "tolerance.";
+
+static void print_version(FILE *stream, struct argp_state *state)
+{
+    (void)state;
+    fprintf(stream, "trefoil %s\n", trefoil_version());
+}
+
+/* Stops at the command's name, and leaves its place in argv in the parser's input. */
+static error_t find_command_word(int key, char *word, struct argp_state *state)
+{
+    (void)word;
+    if (key == ARGP_KEY_NO_ARGS) argp_state_help(state, stderr, ARGP_HELP_STD_HELP | ARGP_HELP_EXIT_ERR);
+    if (key != ARGP_KEY_ARG) return ARGP_ERR_UNKNOWN;
+    *(int *)state->input = state->next - 1;
+    state->next = state->argc;
+    return 0;
+}
+
+static int command_position(int argc, char **argv)
+{
+    struct argp_option entries[COMMAND_COUNT + 3] = {{.doc = "Commands:"}};
+    for (int i = 0; i < COMMAND_COUNT; i++)
+        entries[i + 1] = (struct argp_option){
+            .name = commands[i].name, .flags = OPTION_DOC | OPTION_NO_USAGE, .doc = commands[i].summary};
+    entries[COMMAND_COUNT + 1] = (struct argp_option){.doc = "Options:", .group = -1};
+    const struct argp parser = {.options = entries,
+                                .parser = find_command_word,
+                                .args_doc = "COMMAND [ARGUMENT...]",
+                                .doc = description};
+    int position = 0;
+    argp_parse(&parser, argc, argv, ARGP_IN_ORDER, NULL, &position);
+    return position;
+}
+
+static const command *find_command(const char *name)
+{
+    for (int i = 0; i < COMMAND_COUNT; i++)
+        if (strcmp(commands[i].name, name) == 0) return &commands[i];
+    usage_error("unknown command '%s'; 'trefoil --help' lists the commands", name);
+}
+
+int main(int argc, char **argv)
+{
+    signal(SIGXFSZ, SIG_IGN); /* so that a file size limit is a write error like any other */
+    atexit(flush_output);
+    argp_err_exit_status = STATUS_USAGE;
+    argp_program_version_hook = print_version;
+
+    int position = command_position(argc, argv);
+    const command *chosen = find_command(argv[position]);
+    char full_name[32];
+    snprintf(full_name, sizeof full_name, "trefoil %s", chosen->name);
+    argv[position] = full_name;
+    return chosen->run(argc - position, argv + position);
+}

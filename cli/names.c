@@ -1,0 +1,15 @@
+#include "names.h"
+
+#include <stddef.h>
+
+const char *const action_names[] = {"wilson", "clover", NULL};
+const char *const channel_names[] = {"g5", "gx", "gy", "gz", "1", "gtg5", "nucleon", NULL};
+const char *const device_names[] = {"auto", "cpu", "gpu", NULL};
+const char *const even_odd_names[] = {"auto", "symmetric", "asymmetric", "none", NULL};
+const char *const format_names[] = {"ildg", "milc", "nersc", "openqcd", "scidac", "ddalphaamg", NULL};
+const char *const outcome_names[] = {"converged", "max-iterations", "stagnated", NULL};
+const char *const precision_names[] = {"auto", "double", "single", "half", NULL};
+const char *const simd_names[] = {"auto", "portable", "avx2", "avx512", NULL};
+const char *const solver_names[] = {"auto", "cg", "bicgstab", "bicgstab-l", "gcr", NULL};
+const char *const tuning_names[] = {"auto", "never", "always", NULL};
+const char *const writable_format_names[] = {"ildg", "milc", "nersc", "openqcd", NULL};

@@ -1,0 +1,14 @@
+/* The command's words for the library's enums. Each list is indexed by its enum and ends with null. */
+#pragma once
+
+extern const char *const action_names[];
+extern const char *const channel_names[];
+extern const char *const device_names[];
+extern const char *const even_odd_names[];
+extern const char *const format_names[];
+extern const char *const outcome_names[];
+extern const char *const precision_names[];
+extern const char *const simd_names[];
+extern const char *const solver_names[];
+extern const char *const tuning_names[];
+extern const char *const writable_format_names[];

@@ -1,0 +1,87 @@
+#include "options.h"
+
+#include "names.h"
+#include "values.h"
+
+#include <limits.h>
+
+#define SESSION(member) offsetof(session_settings, member)
+static const option_spec session_options[] = {
+    {"device", &choice_value, SESSION(context.device), .help = "Where to compute", .choices = device_names},
+    {"simd", &choice_value, SESSION(context.simd), .help = "CPU vector instructions", .choices = simd_names},
+    {"tuning", &choice_value, SESSION(context.tuning), .help = "When to specialise and tune GPU kernels",
+     .choices = tuning_names},
+    {"memory-limit", &bytes_value, SESSION(context.memory_limit),
+     .help = "Most device memory for fields, such as 500M or 1.5G"},
+    {"profile", &flag_value, SESSION(context.profile), .help = "List each kernel's calls, time and speed"},
+    {"json", &flag_value, SESSION(json), .help = "Print each result as one line of JSON"},
+    {0},
+};
+
+#define READ(member) offsetof(trefoil_read_options, member)
+static const option_spec read_options[] = {
+    {"dims", &extents_value, READ(dims),
+     .help = "The lattice's extents; a file that states its own must agree"},
+    {"ignore-checks", &flag_value, READ(ignore_checks),
+     .help = "Only warn of a wrong checksum, plaquette or link trace"},
+    {0},
+};
+
+#define WRITE(member) offsetof(trefoil_write_options, member)
+static const option_spec write_options[] = {
+    {"format", &choice_value, WRITE(format), .help = "File format", .choices = writable_format_names},
+    {"bits", &number_choice_value, WRITE(bits),
+     .help = "Size of a real, by default the largest of the format",
+     .choices = (const char *const[]){"32", "64", NULL}},
+    {0},
+};
+
+#define SOLVER(member) offsetof(trefoil_solver_options, member)
+static const option_spec solver_options[] = {
+    {"solver", &choice_value, SOLVER(solver), .help = "Method", .choices = solver_names},
+    {"precision", &choice_value, SOLVER(precision), .help = "Of the inner iteration",
+     .choices = precision_names},
+    {"even-odd", &choice_value, SOLVER(even_odd), .help = "Preconditioning", .choices = even_odd_names},
+    {"tol", &positive_value, SOLVER(tolerance), .help = "Tolerance on the true residual"},
+    {"heavy-quark-tol", &positive_value, SOLVER(heavy_quark_tolerance),
+     .help = "A further tolerance, on the heavy-quark residual"},
+    {"max-iterations", &integer_value, SOLVER(max_iterations), .help = "For each column", .least = 1,
+     .most = INT_MAX},
+    {"degree", &integer_value, SOLVER(degree), .help = "The l of bicgstab-l", .least = 1, .most = 8},
+    {"restart", &integer_value, SOLVER(restart), .help = "Directions that gcr keeps", .least = 1, .most = 24},
+    {"smoothing-steps", &integer_value, SOLVER(smoothing_steps), .help = "MR steps that precondition gcr",
+     .least = 0, .most = INT_MAX},
+    {0},
+};
+
+static const option_spec link_storage_options[] = {
+    {"link-reals", &number_choice_value, offsetof(trefoil_operator_options, link_reals),
+     .help = "Fewest reals to store a link in, where that is lossless",
+     .choices = (const char *const[]){"auto", "18", "12", "8", NULL}},
+    {0},
+};
+
+option_group session_group(session_settings *settings)
+{
+    return (option_group){"Device and output:", session_options, settings};
+}
+
+option_group read_group(trefoil_read_options *options)
+{
+    return (option_group){"Input:", read_options, options};
+}
+
+option_group write_group(trefoil_write_options *options)
+{
+    return (option_group){"Output file:", write_options, options};
+}
+
+option_group solver_group(trefoil_solver_options *options)
+{
+    return (option_group){"Solver:", solver_options, options};
+}
+
+option_group link_storage_group(trefoil_operator_options *options)
+{
+    return (option_group){NULL, link_storage_options, options};
+}

@@ -1,0 +1,16 @@
+/* Options that several commands share, each group bound to the struct that it sets. */
+#pragma once
+
+#include "arguments.h"
+#include "session.h"
+
+option_group session_group(session_settings *settings);
+option_group read_group(trefoil_read_options *options);
+option_group write_group(trefoil_write_options *options);
+option_group solver_group(trefoil_solver_options *options);
+
+/* Has no title, and follows solver_group(). */
+option_group link_storage_group(trefoil_operator_options *options);
+
+static inline double mass_of_kappa(double kappa) { return 0.5 / kappa - 4; }
+static inline double kappa_of_mass(double mass) { return 0.5 / (mass + 4); }

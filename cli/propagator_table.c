@@ -1,0 +1,91 @@
+#include "propagator_table.h"
+
+#include "action.h"
+#include "result.h"
+#include "solves.h"
+
+#include <math.h>
+
+/* Effective masses from C(t - 1), C(t) and C(t + 1). Each is exact for a single state: a meson that goes
+ * both ways round the lattice, or a baryon that goes forwards. */
+static double cosh_mass(double before, double now, double after)
+{
+    return acosh((before + after) / (2 * now));
+}
+
+static double log_mass(double before, double now, double after)
+{
+    (void)before;
+    return log(now / after);
+}
+
+typedef struct {
+    const char *name;
+    const char *channels[4]; /* averaged; ends with null */
+    double (*mass)(double before, double now, double after);
+} hadron;
+
+static const hadron hadrons[] = {
+    {"pion", {"g5"}, cosh_mass},
+    {"rho", {"gx", "gy", "gz"}, cosh_mass},
+    {"nucleon", {"nucleon"}, log_mass},
+};
+enum { HADRON_COUNT = sizeof hadrons / sizeof *hadrons };
+
+/* NaN beyond the ends, so that no mass comes from across the source. */
+static double correlator(const json_t *correlators, const hadron *hadron, int t)
+{
+    double sum = 0;
+    int count = 0;
+    for (; hadron->channels[count]; count++)
+        sum += number_of(json_array_get(json_object_get(correlators, hadron->channels[count]), (size_t)t));
+    return sum / count;
+}
+
+static void print_hadron(const json_t *correlators, const hadron *hadron, int t)
+{
+    double now = correlator(correlators, hadron, t);
+    double mass =
+        hadron->mass(correlator(correlators, hadron, t - 1), now, correlator(correlators, hadron, t + 1));
+    printf("  %14.6e", now);
+    if (isfinite(mass) && mass > 0)
+        printf(" %7.4f", mass);
+    else
+        printf(" %7s", "-");
+}
+
+static void print_correlators(const json_t *correlators, int time_extent)
+{
+    printf("%4s", "t");
+    for (int h = 0; h < HADRON_COUNT; h++) printf("  %14s %7s", hadrons[h].name, "m_eff");
+    putchar('\n');
+    for (int t = 0; t < time_extent; t++) {
+        printf("%4d", t);
+        for (int h = 0; h < HADRON_COUNT; h++) print_hadron(correlators, &hadrons[h], t);
+        putchar('\n');
+    }
+}
+
+static void print_solves(const json_t *result)
+{
+    value_range iterations = solves_range(result, "iterations");
+    printf("  solver      %s in %s precision, %.0f to %.0f iterations\n", text_in(result, "solver"),
+           text_in(result, "precision"), iterations.least, iterations.most);
+    printf("  residual    %.2e at most\n", solves_range(result, "true_residual").most);
+    printf("  cost        %.3f s and ", number_in(result, "seconds"));
+    print_bytes(number_in(result, "peak_memory"));
+    printf(" on %s\n", text_in(result, "device"));
+}
+
+void print_propagator_table(const json_t *result)
+{
+    printf("%s\n  lattice     ", text_in(result, "file"));
+    print_dims(result, 0);
+    printf("\n  action      ");
+    action_print(result);
+    print_solves(result);
+    putchar('\n');
+    print_correlators(json_object_get(result, "correlators"),
+                      (int)number_of(json_array_get(json_object_get(result, "dims"), 3)));
+    putchar('\n');
+}

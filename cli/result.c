@@ -1,0 +1,70 @@
+#include "result.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+json_t *result_number(double value) { return isfinite(value) ? json_real(value) : json_null(); }
+
+json_t *result_numbers(const double *values, int count)
+{
+    json_t *list = json_array();
+    for (int i = 0; i < count; i++) json_array_append_new(list, result_number(values[i]));
+    return list;
+}
+
+json_t *result_directions(const int values[4])
+{
+    return json_pack("[iiii]", values[0], values[1], values[2], values[3]);
+}
+
+static json_t *escaped_path(const char *path)
+{
+    char *escaped = NULL;
+    size_t size;
+    FILE *stream = open_memstream(&escaped, &size);
+    if (!stream) return NULL;
+    for (const unsigned char *byte = (const unsigned char *)path; *byte; byte++)
+        fprintf(stream, *byte < 128 ? "%c" : "\\x%02x", *byte);
+    fclose(stream);
+    json_t *text = json_string(escaped);
+    free(escaped);
+    return text;
+}
+
+json_t *result_path(const char *path)
+{
+    json_t *text = json_string(path);
+    return text ? text : escaped_path(path);
+}
+
+json_t *result_join(json_t *result, json_t *more)
+{
+    if (json_object_update_new(result, more) == 0) return result;
+    json_decref(result);
+    return NULL;
+}
+
+double number_of(const json_t *value) { return json_is_number(value) ? json_number_value(value) : NAN; }
+
+double number_in(const json_t *object, const char *key) { return number_of(json_object_get(object, key)); }
+
+const char *text_in(const json_t *object, const char *key)
+{
+    return json_string_value(json_object_get(object, key));
+}
+
+void print_dims(const json_t *result, int width)
+{
+    const json_t *dims = json_object_get(result, "dims");
+    for (size_t mu = 0; mu < json_array_size(dims); mu++)
+        width -= printf("%s%.0f", mu ? "x" : "", number_of(json_array_get(dims, mu)));
+    if (width > 0) printf("%*s", width, "");
+}
+
+void print_bytes(double bytes)
+{
+    if (bytes < 0x1p30)
+        printf("%.1f MiB", bytes / 0x1p20);
+    else
+        printf("%.2f GiB", bytes / 0x1p30);
+}

@@ -1,0 +1,26 @@
+/* Results are JSON objects, from which the readable tables are printed too. */
+#pragma once
+
+#include <jansson.h>
+
+/* JSON has no infinity or NaN: they become null. */
+json_t *result_number(double value);
+json_t *result_numbers(const double *values, int count);
+json_t *result_directions(const int values[4]);
+
+/* JSON is UTF-8: in a path that is not, each byte above 127 becomes the four characters \xNN. */
+json_t *result_path(const char *path);
+
+/* Moves the members of `more` to `result`. Returns null, with both released, if either is null. */
+json_t *result_join(json_t *result, json_t *more);
+
+/* NaN unless there is such a number. */
+double number_of(const json_t *value);
+double number_in(const json_t *object, const char *key);
+const char *text_in(const json_t *object, const char *key);
+
+/* Prints a result's `dims` as in 8x8x8x16, padded to `width`. */
+void print_dims(const json_t *result, int width);
+
+/* In MiB or GiB. */
+void print_bytes(double bytes);

@@ -1,0 +1,17 @@
+/* The standard streams: messages, the progress line that they replace, and write errors. */
+#pragma once
+
+#include <stdbool.h>
+
+/* One line on standard error. Returns false, so that `return print_message(...)` reports a failure. */
+__attribute__((format(printf, 1, 2))) bool print_message(const char *format, ...);
+
+/* Prints the message and exits with STATUS_USAGE. */
+__attribute__((format(printf, 1, 2))) _Noreturn void usage_error(const char *format, ...);
+
+/* Shown only if standard error is a terminal, and the work since the last output is long. */
+void show_progress(const char *task, double fraction);
+void clear_progress(void);
+
+/* Exits with STATUS_FAILED if anything written to standard output was lost. */
+void flush_output(void);

@@ -1,0 +1,239 @@
+#include "values.h"
+
+#include "terminal.h"
+
+#include <trefoil/trefoil.h>
+
+#include <ctype.h>
+#include <errno.h>
+#include <limits.h>
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+static const char direction_names[] = "xyzt";
+
+/* Whether the strtod() or strtoll() that has just run on `text` read a number, and all up to `stop`. */
+static bool was_read(const char *text, const char *end, const char *stop)
+{
+    return errno == 0 && end != text && end == stop && !isspace((unsigned char)*text);
+}
+
+/* These two read the first `length` characters of `text`. */
+static double read_real(const option_spec *option, const char *text, size_t length)
+{
+    char *end;
+    errno = 0;
+    double value = strtod(text, &end);
+    if (!was_read(text, end, text + length) || !isfinite(value))
+        usage_error("--%s: '%.*s' is not a finite number", option->name, (int)length, text);
+    return value;
+}
+
+static long long read_integer(const option_spec *option, const char *text, size_t length, long long least,
+                              long long most)
+{
+    char *end;
+    errno = 0;
+    long long value = strtoll(text, &end, 10);
+    if (!was_read(text, end, text + length) || value < least || value > most)
+        usage_error("--%s: '%.*s' is not a whole number from %lld to %lld", option->name, (int)length, text,
+                    least, most);
+    return value;
+}
+
+static void require_positive(const option_spec *option, double value)
+{
+    if (value <= 0) usage_error("--%s: %g is not positive", option->name, value);
+}
+
+typedef struct {
+    const char *text;
+    size_t length;
+} list_item;
+
+/* Returns how many items there are between commas, and stores the first `capacity` of them. */
+static int split_list(const char *text, list_item *items, int capacity)
+{
+    for (int count = 0;; text++) {
+        size_t length = strcspn(text, ",");
+        if (count < capacity) items[count] = (list_item){text, length};
+        count++;
+        text += length;
+        if (!*text) return count;
+    }
+}
+
+static void split_directions(const option_spec *option, const char *text, list_item items[4])
+{
+    if (split_list(text, items, 4) != 4)
+        usage_error("--%s: '%s' is not four numbers, for x,y,z,t", option->name, text);
+}
+
+static void print_choices(FILE *stream, const option_spec *option)
+{
+    for (const char *const *choice = option->choices; *choice; choice++)
+        fprintf(stream, "%s%s", choice == option->choices ? "" : choice[1] ? ", " : " or ", *choice);
+}
+
+static int find_choice(const option_spec *option, const char *text)
+{
+    for (int i = 0; option->choices[i]; i++)
+        if (strcmp(option->choices[i], text) == 0) return i;
+    char choices[256] = "";
+    FILE *stream = fmemopen(choices, sizeof choices - 1, "w");
+    if (stream) {
+        print_choices(stream, option);
+        fclose(stream);
+    }
+    usage_error("--%s: '%s' is not %s", option->name, text, choices);
+}
+
+static void parse_flag(const option_spec *option, const char *text, void *value)
+{
+    (void)option, (void)text;
+    *(bool *)value = true;
+}
+
+static void parse_path(const option_spec *option, const char *text, void *value)
+{
+    (void)option;
+    *(const char **)value = text;
+}
+
+static void parse_choice(const option_spec *option, const char *text, void *value)
+{
+    _Static_assert(sizeof(trefoil_solver) == sizeof(int), "choices are stored in enums");
+    *(int *)value = find_choice(option, text);
+}
+
+static void parse_number_choice(const option_spec *option, const char *text, void *value)
+{
+    *(int *)value = (int)strtol(option->choices[find_choice(option, text)], NULL, 10);
+}
+
+static void parse_integer(const option_spec *option, const char *text, void *value)
+{
+    *(int *)value = (int)read_integer(option, text, strlen(text), option->least, option->most);
+}
+
+static void parse_seed(const option_spec *option, const char *text, void *value)
+{
+    *(uint64_t *)value = (uint64_t)read_integer(option, text, strlen(text), 0, INT64_MAX);
+}
+
+static void parse_bytes(const option_spec *option, const char *text, void *value)
+{
+    static const char *const suffixes[] = {"", "K", "M", "G", "T"};
+    size_t digits = strspn(text, "0123456789.");
+    for (int power = 0; digits && power < (int)(sizeof suffixes / sizeof *suffixes); power++) {
+        if (strcasecmp(text + digits, suffixes[power]) != 0) continue;
+        double bytes = ldexp(read_real(option, text, digits), 10 * power);
+        if (bytes < 1 || bytes >= (double)SIZE_MAX) break;
+        *(size_t *)value = (size_t)bytes;
+        return;
+    }
+    usage_error("--%s: '%s' is not a size such as 500M or 1.5G", option->name, text);
+}
+
+static void parse_real(const option_spec *option, const char *text, void *value)
+{
+    *(double *)value = read_real(option, text, strlen(text));
+}
+
+static void parse_positive(const option_spec *option, const char *text, void *value)
+{
+    parse_real(option, text, value);
+    require_positive(option, *(double *)value);
+}
+
+static void parse_real_list(const option_spec *option, const char *text, void *value)
+{
+    real_list *list = value;
+    list_item items[MOST_LIST_VALUES];
+    list->count = split_list(text, items, MOST_LIST_VALUES);
+    if (list->count > MOST_LIST_VALUES)
+        usage_error("--%s: more than %d values", option->name, MOST_LIST_VALUES);
+    for (int i = 0; i < list->count; i++) list->values[i] = read_real(option, items[i].text, items[i].length);
+}
+
+static void parse_positive_list(const option_spec *option, const char *text, void *value)
+{
+    const real_list *list = value;
+    parse_real_list(option, text, value);
+    for (int i = 0; i < list->count; i++) require_positive(option, list->values[i]);
+}
+
+static void parse_site(const option_spec *option, const char *text, void *value)
+{
+    int *site = value;
+    list_item items[4];
+    split_directions(option, text, items);
+    for (int mu = 0; mu < 4; mu++)
+        site[mu] = (int)read_integer(option, items[mu].text, items[mu].length, 0, INT_MAX);
+}
+
+static void parse_extents(const option_spec *option, const char *text, void *value)
+{
+    const int *extents = value;
+    parse_site(option, text, value);
+    for (int mu = 0; mu < 4; mu++)
+        if (extents[mu] < 2 || extents[mu] > TREFOIL_MAX_EXTENT || extents[mu] % 2)
+            usage_error("--%s: the extent in %c is %d, and must be an even number from 2 to %d", option->name,
+                        direction_names[mu], extents[mu], TREFOIL_MAX_EXTENT);
+}
+
+static void parse_phases(const option_spec *option, const char *text, void *value)
+{
+    double *phases = value;
+    list_item items[4];
+    split_directions(option, text, items);
+    for (int mu = 0; mu < 4; mu++) phases[mu] = read_real(option, items[mu].text, items[mu].length);
+}
+
+static void describe_choices(FILE *help, const option_spec *option, const void *value)
+{
+    (void)value;
+    fputs(": ", help);
+    print_choices(help, option);
+}
+
+static void describe_choices_and_default(FILE *help, const option_spec *option, const void *value)
+{
+    describe_choices(help, option, value);
+    if (!option->required) fprintf(help, " (default %s)", option->choices[*(const int *)value]);
+}
+
+/* A default that the option itself would refuse stands for "not given", and is not shown. */
+static void describe_integer(FILE *help, const option_spec *option, const void *value)
+{
+    int number = *(const int *)value;
+    if (!option->required && number >= option->least) fprintf(help, " (default %d)", number);
+}
+
+static void describe_seed(FILE *help, const option_spec *option, const void *value)
+{
+    (void)option;
+    fprintf(help, " (default %llu)", (unsigned long long)*(const uint64_t *)value);
+}
+
+static void describe_real(FILE *help, const option_spec *option, const void *value)
+{
+    double number = *(const double *)value;
+    if (!option->required && number > 0) fprintf(help, " (default %g)", number);
+}
+
+const value_type flag_value = {NULL, parse_flag, NULL};
+const value_type path_value = {"FILE", parse_path, NULL};
+const value_type choice_value = {"NAME", parse_choice, describe_choices_and_default};
+const value_type number_choice_value = {"N", parse_number_choice, describe_choices};
+const value_type integer_value = {"N", parse_integer, describe_integer};
+const value_type seed_value = {"N", parse_seed, describe_seed};
+const value_type bytes_value = {"SIZE", parse_bytes, NULL};
+const value_type real_value = {"R", parse_real, describe_real};
+const value_type positive_value = {"R", parse_positive, describe_real};
+const value_type real_list_value = {"R[,R...]", parse_real_list, NULL};
+const value_type positive_list_value = {"R[,R...]", parse_positive_list, NULL};
+const value_type extents_value = {"X,Y,Z,T", parse_extents, NULL};
+const value_type site_value = {"X,Y,Z,T", parse_site, NULL};
+const value_type phases_value = {"A,B,C,D", parse_phases, NULL};

@@ -1,0 +1,26 @@
+/* The types of option values, each with the C type that it sets. Numbers are finite, and fill their word. */
+#pragma once
+
+#include "arguments.h"
+
+enum { MOST_LIST_VALUES = 256 };
+
+typedef struct {
+    int count;
+    double values[MOST_LIST_VALUES];
+} real_list;
+
+extern const value_type flag_value;          /* bool */
+extern const value_type path_value;          /* const char * */
+extern const value_type choice_value;        /* an enum: the index of one of the option's choices */
+extern const value_type number_choice_value; /* int: the chosen number, or 0 for a choice that is a word */
+extern const value_type integer_value;       /* int, from the option's least to its most */
+extern const value_type seed_value;          /* uint64_t */
+extern const value_type bytes_value;         /* size_t, from a number with an optional K, M, G or T */
+extern const value_type real_value;          /* double */
+extern const value_type positive_value;      /* double */
+extern const value_type real_list_value;     /* real_list */
+extern const value_type positive_list_value; /* real_list */
+extern const value_type extents_value;       /* int[4] */
+extern const value_type site_value;          /* int[4] */
+extern const value_type phases_value;        /* double[4] */
