@@ -78,8 +78,7 @@ static void check_required(const option_table *table)
 
 static void check_operands(const char *command, const command_usage *usage, operand_list operands)
 {
-    if (operands.count < usage->fewest)
-        usage_error("too few arguments for '%s %s'", command, usage->operands);
+    if (operands.count < usage->least) usage_error("too few arguments for '%s %s'", command, usage->operands);
     if (operands.count > usage->most)
         usage_error("unexpected argument '%s' after '%s %s'", operands.words[usage->most], command,
                     usage->operands);

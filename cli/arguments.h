@@ -32,7 +32,7 @@ typedef struct {
 
 typedef struct {
     const char *operands; /* as in "IN OUT" */
-    int fewest, most;
+    int least, most;
     const char *description; /* what follows a \v comes after the options */
 } command_usage;
 

@@ -4,7 +4,7 @@
 #include "result.h"
 
 static const command_usage usage = {
-    "IN OUT", 2, 2,
+    "IN OUT", .least = 2, .most = 2,
     "Reads and verifies the gauge file IN, and writes its links to OUT. An earlier OUT is replaced only by a "
     "complete file.\v"
     "Examples:\n"

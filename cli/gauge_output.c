@@ -24,8 +24,11 @@ static void choose_bits(trefoil_write_options *options)
 /* Permissions do not tell this on every file system. Leaves the cause of a failure in errno. */
 static bool can_create_beside(const char *path)
 {
-    char probe[PATH_MAX + sizeof ".XXXXXX"];
-    snprintf(probe, sizeof probe, "%.*s.XXXXXX", PATH_MAX, path);
+    char destination[PATH_MAX], probe[PATH_MAX + 32];
+    if (!realpath(path, destination)) snprintf(destination, sizeof destination, "%s", path);
+    char *slash = strrchr(destination, '/');
+    snprintf(probe, sizeof probe, "%.*strefoil-XXXXXX", slash ? (int)(slash + 1 - destination) : 0,
+             destination);
     int descriptor = mkstemp(probe);
     if (descriptor < 0) return false;
     unlink(probe);
@@ -33,15 +36,24 @@ static bool can_create_beside(const char *path)
     return true;
 }
 
+/* Null if there is none. */
+static const char *obstacle_to_writing(const char *path)
+{
+    struct stat existing;
+    if (stat(path, &existing) != 0)
+        return errno == ENOENT && can_create_beside(path) ? NULL : strerror(errno);
+    if (access(path, W_OK) != 0) return strerror(errno);
+    if (S_ISCHR(existing.st_mode)) return NULL; /* written in place */
+    if (!S_ISREG(existing.st_mode)) return "it is not a regular file";
+    return can_create_beside(path) ? NULL : strerror(errno);
+}
+
 bool gauge_output_prepare(gauge_output *output)
 {
     choose_bits(&output->options);
     if (!*output->path) usage_error("the name of the output file is empty");
-    struct stat existing;
-    if (stat(output->path, &existing) == 0 && !S_ISREG(existing.st_mode))
-        return print_message("%s: cannot write: it is not a regular file", output->path);
-    return can_create_beside(output->path) ||
-           print_message("%s: cannot write: %s", output->path, strerror(errno));
+    const char *obstacle = obstacle_to_writing(output->path);
+    return !obstacle || print_message("%s: cannot write: %s", output->path, obstacle);
 }
 
 static bool write_or_remove(const session *session, const gauge_output *output, const trefoil_gauge *gauge)

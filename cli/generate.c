@@ -6,7 +6,7 @@
 #include <limits.h>
 
 static const command_usage usage = {
-    "OUT", 1, 1,
+    "OUT", .least = 1, .most = 1,
     "Makes a quenched gauge field with the Wilson action, by heatbath and overrelaxation, and writes it to "
     "OUT.\v"
     "Examples:\n"
