@@ -1,0 +1,47 @@
+"""The bench command, on a small lattice. It checks its own results, so a wrong one fails these tests."""
+
+from command import CommandTest
+
+QUICK = "--dims 4,4,4,4 --sweeps 3 --kappa 0.12"
+UNITS = {"us": 1e-6, "ms": 1e-3, "s": 1}
+
+
+class Bench(CommandTest):
+    def rows(self, device: str) -> list[str]:
+        listed = map(str.split, self.run_command("bench --list").stdout.splitlines())
+        return [name for name, own_device, _ in listed if own_device == device]
+
+    def test_gpu_rows_run_on_any_device(self) -> None:
+        names = self.rows("gpu")
+        results = {result["name"]: result for result in self.results(f"bench {QUICK}", *names)}
+        self.assertEqual(list(results), names)
+        for result in results.values():
+            self.assertEqual(result["dims"], [4, 4, 4, 4])
+            self.assertGreater(result["value"], 0)
+            self.assert_close([result["value"] * UNITS[result["unit"]]], [result["seconds"]], 1e-12)
+        for name, site_bytes in {"hop-double": 1152, "clover-half": 868, "block-dot": 3072}.items():
+            self.assert_close(
+                [results[name]["floor"]], [128e6 * site_bytes / results[name]["bandwidth"]], 1e-12
+            )
+        solves = results["solve-12"]["solves"]
+        self.assertEqual([solve["status"] for solve in solves], ["converged"] * 12)
+        self.assertEqual(results["solve-12"]["iterations"], max(solve["iterations"] for solve in solves))
+        self.assertEqual((results["clover-cg"]["solver"], results["clover-cg"]["precision"]), ("cg", "half"))
+
+    def test_no_names_mean_the_rows_of_the_device(self) -> None:
+        results = self.results(f"bench {QUICK} --device cpu")
+        self.assertEqual([result["name"] for result in results], self.rows("cpu"))
+        hop = results[0]
+        self.assertEqual(hop["unit"], "per triad")
+        self.assert_close([hop["value"]], [128 * 1320 / hop["seconds"] / hop["bandwidth"]], 1e-12)
+
+    def test_options_reach_the_rows(self) -> None:
+        self.generate()
+        options = "--gauge field --kappa 0.11 --link-reals 18 --precision single --solver gcr"
+        text = self.run_command(f"bench hop-half solve-1 {options}").stdout
+        self.assertRegex(text, r"memory bandwidth [\d.]+ GB/s")
+        self.assertRegex(text, r"hop-half +4x4x4x8 .* 18  single")
+        self.assertRegex(text, r"solve-1 +4x4x4x8 .* 18  gcr in single, \d+ iterations")
+
+    def test_short_solve_is_an_error(self) -> None:
+        self.assert_refused(f"bench solve-1 {QUICK} --max-iterations 2 --json", 1, "solve-1: .*fell short")

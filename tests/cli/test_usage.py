@@ -1,0 +1,90 @@
+"""Help, and command lines that are wrong whatever the file."""
+
+import re
+import shlex
+
+from command import CLOVER, SMALL_FIELD, CommandTest
+
+COMMANDS = ["info", "convert", "generate", "propagator", "bench"]
+
+
+class Help(CommandTest):
+    def test_version(self) -> None:
+        self.assertRegex(self.run_command("--version").stdout, r"^trefoil \d+\.\d+\.\d+\n$")
+
+    def test_overview_lists_the_commands(self) -> None:
+        for text in self.run_command("--help").stdout, self.run_command("", status=2).stderr:
+            for name in COMMANDS:
+                self.assertRegex(text, rf"\n +{name} +\w")
+
+    def test_help_shows_choices_and_defaults(self) -> None:
+        text = " ".join(self.run_command("propagator --help").stdout.split())
+        self.assertIn("auto, cg, bicgstab, bicgstab-l or gcr (default auto)", text)
+        self.assertIn("wilson or clover (required)", text)
+        self.assertIn("(default 1e-10)", text)
+
+    def test_examples_have_only_valid_options(self) -> None:
+        for name in ["", *COMMANDS]:
+            text = self.run_command(f"{name} --help").stdout.replace("\\\n", "")
+            examples = re.findall(r"^  trefoil (.*)", text, re.MULTILINE)
+            self.assertGreaterEqual(len(examples), 2)
+            for example in examples:
+                # Options are read in order, so a wrong one is refused before --usage ends the run.
+                self.assertIn("Usage:", self.run_command("", *shlex.split(example), "--usage").stdout)
+
+    def test_lost_help_is_an_error(self) -> None:
+        with open("/dev/full", "w") as full:
+            self.assert_refused("--help", 1, "standard output", stdout=full)
+
+
+class WrongOptions(CommandTest):
+    def test_commands_and_operands(self) -> None:
+        self.assert_refused("solve field", 2, "unknown command 'solve'")
+        self.assert_refused("info", 2, "FILE")
+        self.assert_refused("convert in", 2, "IN OUT")
+        self.assert_refused("convert in out extra", 2, "'extra'")
+        self.assert_refused("bench hop-single hop-quad", 2, "'hop-quad'")
+        self.assertIn("--kappa", self.run_command("info field --kappa 0.1", status=2).stderr)
+
+    def test_actions_and_masses(self) -> None:
+        for options, naming in [
+            ("--kappa 0.1", "--action is required"),
+            ("--action wilsen --kappa 0.1", "'wilsen' is not wilson or clover"),
+            ("--action wilson", "--kappa or --mass"),
+            ("--action wilson --kappa 0.1 --mass 0.1", "not both"),
+            ("--action wilson --kappa 0.1 --csw 0", "--csw .* wilson"),
+            ("--action wilson --mass " + ",".join(["1"] * 257), "--mass: more than"),
+        ]:
+            self.assert_refused(f"propagator field {options}", 2, naming)
+
+    def test_values_are_read_strictly(self) -> None:
+        for option, values in {
+            "kappa": ["nan", "inf", "0.12x", "0", "-0.1", "1e999", "0.1,", ",0.1", "0.1,,0.2", ""],
+            "tol": ["-1", "0", "1e-8,1e-9"],
+            "phases": ["0,1", "0,0,0,1,0", "0,0,0,pi"],
+            "origin": ["0,0,0,-1", "0,0,0,0.5", "0"],
+            "max-iterations": ["0", "1e3", "2147483648", "99999999999999999999"],
+            "degree": ["0", "9"],
+            "restart": ["25"],
+            "link-reals": ["9", "12.0"],
+            "memory-limit": ["0", "-1G", "1X", "G", "1.2.3M", "99999999999T"],
+            "solver": ["multigrid", "CG"],
+            "device": ["tpu"],
+        }.items():
+            for value in values:
+                self.assert_refused(f"propagator field {CLOVER} --{option}={value}", 2, f"--{option}:")
+
+    def test_fields_and_formats(self) -> None:
+        for options, naming in [
+            ("--dims 4,5,4,4", "--dims: .* in y is 5"),
+            ("--dims 4,4,0,4", "--dims: .* in z is 0"),
+            ("--dims 4,4,4,8194", "--dims: .* in t is 8194"),
+            ("--seed -1", "--seed"),
+            ("--beta 0", "--beta"),
+            ("--format scidac", "--format"),
+            ("--format milc --bits 64", "--bits: milc"),
+            ("--format openqcd --bits 32", "--bits: openqcd"),
+        ]:
+            self.assert_refused(f"generate field {SMALL_FIELD} {options}", 2, naming)
+        self.assert_refused("generate field --beta 6 --sweeps 1", 2, "--dims is required")
+        self.assertEqual(self.files(), [])
