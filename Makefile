@@ -1,0 +1,31 @@
+# Shortcuts for CMake. For example: make test BUILD=/tmp/debug CMAKE_FLAGS=-DTREFOIL_SANITIZE=ON
+
+BUILD ?= build
+JOBS ?= $(shell nproc)
+CMAKE_FLAGS ?=
+# Debian's names. `make PACKAGES=` uses whatever is installed.
+PACKAGES ?= cmake gcc libc6-dev zlib1g-dev libjansson-dev libcmocka-dev python3
+
+MAKEFLAGS += --no-print-directory
+.PHONY: all demo test lint configure clean
+
+all: configure
+	cmake --build $(BUILD) --parallel $(JOBS) --target trefoil trefoil_command
+
+demo: all
+	$(BUILD)/trefoil generate $(BUILD)/demo.ildg --dims 8,8,8,16 --beta 5.8 --sweeps 100
+	$(BUILD)/trefoil propagator $(BUILD)/demo.ildg --action clover --kappa 0.13 --csw 1.769
+
+test: configure
+	cmake --build $(BUILD) --parallel $(JOBS)
+	ctest --test-dir $(BUILD) --output-on-failure --no-tests=error
+
+lint: configure
+	scripts/lint $(BUILD)
+
+configure:
+	@scripts/install-packages $(PACKAGES)
+	cmake -S . -B $(BUILD) --log-level=WARNING $(CMAKE_FLAGS)
+
+clean:
+	cmake --build $(BUILD) --target clean

@@ -1,0 +1,63 @@
+"""Checks that each folder of src/ includes only those before it, and that clients use only the public API."""
+
+import re
+import sys
+from collections.abc import Iterator
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parent.parent
+LIBRARY = ROOT / "src"
+LAYERS = [
+    "base",
+    "comm",
+    "lattice",
+    "kernels",
+    "backend",
+    "field",
+    "linop",
+    "solver",
+    "eigen",
+    "gauge",
+    "dirac",
+    "multigrid",
+    "measure",
+    "io",
+    "api",
+]
+CLIENTS = ["cli", "examples"]
+
+
+def sources(folder: Path) -> list[Path]:
+    return sorted(folder.rglob("*.[ch]"))
+
+
+def included_layers(source: Path) -> Iterator[tuple[int, str]]:
+    """The line number and the folder of src/ of each include that leads there."""
+    for number, line in enumerate(source.read_text().splitlines(), 1):
+        if match := re.match(r'\s*#\s*include\s*["<](.+?)[">]', line):
+            candidates = ((folder / match[1]).resolve() for folder in (source.parent, LIBRARY))
+            header = next((path for path in candidates if path.is_file()), None)
+            if header and header.is_relative_to(LIBRARY):
+                yield number, header.relative_to(LIBRARY).parts[0]
+
+
+def violations(folder: Path, allowed: list[str]) -> Iterator[str]:
+    for source in sources(folder):
+        for number, layer in included_layers(source):
+            if layer not in allowed:
+                yield f"{source.relative_to(ROOT)}:{number}: {folder.name} may not include src/{layer}"
+
+
+def main() -> int:
+    folders = {source.relative_to(LIBRARY).parts[0] for source in sources(LIBRARY)}
+    problems = [f"src/{name} has no place in the layers of {__file__}" for name in folders - set(LAYERS)]
+    for place, layer in enumerate(LAYERS):
+        problems += violations(LIBRARY / layer, LAYERS[: place + 1])
+    for client in CLIENTS:
+        problems += violations(ROOT / client, [])
+    print("\n".join(problems) or "layers: in order")
+    return int(bool(problems))
+
+
+if __name__ == "__main__":
+    sys.exit(main())
