@@ -1,0 +1,69 @@
+#include "io/file.h"
+
+#include "base/memory.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+bool file_system_failure(const open_file *file, const char *action)
+{
+    char reason[128];
+    return file_failure(file, "cannot %s: %s", action, strerror_r(errno, reason, sizeof reason));
+}
+
+bool file_open(open_file *file, report *report, const char *path)
+{
+    /* Without O_NONBLOCK, opening a pipe would wait for its writer. */
+    *file = (open_file){report, path, open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK), 0};
+    struct stat status;
+    if (file->descriptor < 0 || fstat(file->descriptor, &status)) return file_system_failure(file, "open");
+    if (S_ISDIR(status.st_mode)) return file_failure(file, "is a folder, not a file");
+    if (!S_ISREG(status.st_mode)) return file_failure(file, "is a pipe or a device, not a regular file");
+    file->size = status.st_size;
+    return true;
+}
+
+void file_close(open_file *file)
+{
+    if (file->descriptor >= 0) close(file->descriptor);
+    file->descriptor = -1;
+}
+
+bool file_read(const open_file *file, int64_t offset, void *bytes, size_t count)
+{
+    for (size_t done = 0; done < count;) {
+        const int64_t at = offset + (int64_t)done;
+        const ssize_t moved =
+            TEMP_FAILURE_RETRY(pread(file->descriptor, (char *)bytes + done, count - done, at));
+        if (moved < 0) return file_system_failure(file, "read");
+        if (moved == 0) return file_failure(file, "truncated: the file ends after %" PRId64 " bytes", at);
+        done += (size_t)moved;
+    }
+    return true;
+}
+
+bool file_write(const open_file *file, int64_t offset, const void *bytes, size_t count)
+{
+    for (size_t done = 0; done < count;) {
+        const int64_t at = offset + (int64_t)done;
+        const ssize_t moved =
+            TEMP_FAILURE_RETRY(pwrite(file->descriptor, (const char *)bytes + done, count - done, at));
+        if (moved <= 0) return file_system_failure(file, "write");
+        done += (size_t)moved;
+    }
+    return true;
+}
+
+char *file_read_text(const open_file *file, int64_t offset, int64_t count)
+{
+    const size_t length = (size_t)(count < FILE_TEXT_LIMIT ? count : FILE_TEXT_LIMIT);
+    char *text = host_allocate(file->report, length + 1, 1, "a file's header");
+    if (text && file_read(file, offset, text, length)) return text;
+    free(text);
+    return NULL;
+}

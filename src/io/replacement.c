@@ -1,0 +1,116 @@
+#include "io/replacement.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <stdio.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+enum { MOST_SYMBOLIC_LINKS = 40, PERMISSION_BITS = 0777, NEW_FILE_PERMISSIONS = 0666 };
+
+/* The path that `name` stands for when it is taken relative to the folder of `neighbour`. */
+static bool path_beside(char path[PATH_MAX], const char *neighbour, const char *name)
+{
+    const char *slash = strrchr(neighbour, '/');
+    const int folder_length = slash && name[0] != '/' ? (int)(slash + 1 - neighbour) : 0;
+    char joined[PATH_MAX];
+    if (snprintf(joined, sizeof joined, "%.*s%s", folder_length, neighbour, name) >= PATH_MAX) {
+        errno = ENAMETOOLONG;
+        return false;
+    }
+    memcpy(path, joined, strlen(joined) + 1);
+    return true;
+}
+
+/* Unlike realpath(), this also follows a link to a file that does not exist yet. */
+static bool follow_links(char destination[PATH_MAX], const char *path)
+{
+    if (!path_beside(destination, "", path)) return false;
+    for (int depth = 0; depth < MOST_SYMBOLIC_LINKS; depth++) {
+        char target[PATH_MAX] = "";
+        if (readlink(destination, target, sizeof target - 1) < 0) return true;
+        if (!path_beside(destination, destination, target)) return false;
+    }
+    errno = ELOOP;
+    return false;
+}
+
+/* Unlike mkstemp(), this lets the umask decide the permissions. */
+static bool create_temporary(replacement *replacement, mode_t permissions)
+{
+    open_file *file = &replacement->file;
+    if (!follow_links(replacement->destination, file->path)) return file_system_failure(file, "create");
+    for (unsigned attempt = 0; file->descriptor < 0; attempt++) {
+        char name[64];
+        snprintf(name, sizeof name, "trefoil-%d-%u.partial", (int)getpid(), attempt);
+        if (path_beside(replacement->temporary, replacement->destination, name))
+            file->descriptor =
+                open(replacement->temporary, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, permissions);
+        if (file->descriptor < 0 && errno != EEXIST) {
+            replacement->temporary[0] = '\0';
+            return file_system_failure(file, "create a file in its folder");
+        }
+    }
+    return true;
+}
+
+static bool begin_in_place(open_file *file)
+{
+    file->descriptor = open(file->path, O_WRONLY | O_CLOEXEC | O_NOCTTY);
+    return file->descriptor >= 0 || file_system_failure(file, "open");
+}
+
+static bool begin_over(replacement *replacement, const struct stat *old)
+{
+    open_file *file = &replacement->file;
+    if (S_ISCHR(old->st_mode)) return begin_in_place(file);
+    if (S_ISDIR(old->st_mode)) return file_failure(file, "is a folder, not a file");
+    if (!S_ISREG(old->st_mode))
+        return file_failure(file, "is a pipe, a socket or a disk, not a regular file");
+    /* A rename asks only the folder, and would replace a file that its owner has protected. */
+    if (faccessat(AT_FDCWD, file->path, W_OK, AT_EACCESS)) return file_system_failure(file, "write");
+    if (!create_temporary(replacement, old->st_mode & PERMISSION_BITS)) return false;
+    /* Only members may keep the group, and some file systems have no permissions: neither is an error. */
+    (void)!fchown(file->descriptor, (uid_t)-1, old->st_gid);
+    (void)fchmod(file->descriptor, old->st_mode & PERMISSION_BITS);
+    return true;
+}
+
+bool replacement_begin(replacement *replacement, report *report, const char *path)
+{
+    replacement->file = (open_file){report, path, -1, 0};
+    replacement->temporary[0] = '\0';
+    struct stat old;
+    if (!stat(path, &old)) return begin_over(replacement, &old);
+    if (errno != ENOENT || !*path) return file_system_failure(&replacement->file, "create");
+    return create_temporary(replacement, NEW_FILE_PERMISSIONS);
+}
+
+/* Makes the rename outlast a crash. The file is in place by now, so a refusal is no failure. */
+static void synchronise_folder(const char *destination)
+{
+    char path[PATH_MAX];
+    const int folder = path_beside(path, destination, ".") ? open(path, O_RDONLY | O_CLOEXEC) : -1;
+    if (folder < 0) return;
+    fsync(folder);
+    close(folder);
+}
+
+static bool put_in_place(replacement *replacement)
+{
+    open_file *file = &replacement->file;
+    if (fsync(file->descriptor)) return file_system_failure(file, "write");
+    if (rename(replacement->temporary, replacement->destination)) return file_system_failure(file, "replace");
+    synchronise_folder(replacement->destination);
+    return true;
+}
+
+bool replacement_finish(replacement *replacement)
+{
+    const report *report = replacement->file.report;
+    if (replacement->temporary[0] && !(report_ok(report) && put_in_place(replacement)))
+        unlink(replacement->temporary);
+    file_close(&replacement->file);
+    return report_ok(report);
+}

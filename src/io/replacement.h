@@ -1,0 +1,19 @@
+/* Writes a file beside its destination and renames it, so that an earlier file stays whole. */
+#pragma once
+
+#include "io/file.h"
+
+#include <limits.h>
+
+typedef struct {
+    open_file file;
+    char destination[PATH_MAX]; /* with symbolic links followed */
+    char temporary[PATH_MAX];   /* empty unless it exists */
+} replacement;
+
+/* Opens `file` for writing. A character device, such as /dev/null, is written in place.
+ * Call replacement_finish() even if this fails. */
+bool replacement_begin(replacement *replacement, report *report, const char *path);
+
+/* Puts the new file on disk and in place or, after any failure, removes it. */
+bool replacement_finish(replacement *replacement);
