@@ -1,0 +1,147 @@
+#include "io/gauge_file.h"
+
+#include "gauge/observables.h"
+#include "io/format.h"
+#include "io/transfer.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+
+/* A file's links, taken to be in one format. */
+typedef struct {
+    file_description description;
+    gauge *gauge;
+    transfer_summary summary;
+    double plaquette; /* measured only if the file states one */
+} loaded_file;
+
+static bool any_given(const int dims[4]) { return dims[0] || dims[1] || dims[2] || dims[3]; }
+
+static bool check_given_dims(report *report, const int given[4])
+{
+    lattice lattice;
+    if (!any_given(given) || lattice_initialise(report, &lattice, given)) return true;
+    report_subject(report, "--dims");
+    return false;
+}
+
+static bool fits_given_dims(const file_reader *reader, const file_description *description)
+{
+    const int *given = reader->options->dims;
+    return !any_given(given) || !memcmp(given, description->dims, sizeof description->dims);
+}
+
+static bool check_shape(const file_reader *reader, const file_description *description)
+{
+    const open_file *file = &reader->file;
+    lattice lattice;
+    if (!lattice_initialise(file->report, &lattice, description->dims)) {
+        file->report->status = TREFOIL_ERROR_FILE; /* the caller is not to blame */
+        return false;
+    }
+    const short_text dims = text_of_dims(description->dims);
+    const int64_t needed = described_bytes(description);
+    if (description->bytes != needed)
+        return file_failure(
+            file, "%s: a lattice of %s needs %" PRId64 " bytes of links, but the file has %" PRId64,
+            description->bytes < needed ? "truncated" : "too long", dims.text, needed, description->bytes);
+    return fits_given_dims(reader, description) ||
+           report_failure(file->report, TREFOIL_ERROR_ARGUMENT, "--dims gives %s, but the file states %s",
+                          text_of_dims(reader->options->dims).text, dims.text);
+}
+
+/* Replaces any field that was loaded before. */
+static bool load(device *device, const file_reader *reader, const file_description *description,
+                 loaded_file *loaded)
+{
+    if (loaded->gauge) gauge_destroy(loaded->gauge);
+    *loaded = (loaded_file){.description = *description};
+    if (!check_shape(reader, description)) return false;
+    loaded->gauge = gauge_create(device, description->dims);
+    if (!loaded->gauge || !transfer_from_file(&reader->file, description, loaded->gauge, &loaded->summary))
+        return false;
+    if (description->plaquette.present) loaded->plaquette = gauge_plaquette(loaded->gauge);
+    return report_ok(device->report);
+}
+
+static double plaquette_discrepancy(const loaded_file *loaded)
+{
+    return discrepancy(loaded->description.plaquette, loaded->plaquette);
+}
+
+/* Keeps the first reading if it reproduces the plaquette, and otherwise the one that comes nearer. */
+static bool load_either(device *device, const file_reader *reader, const file_description *first,
+                        const file_description *second, loaded_file *loaded)
+{
+    const bool first_fits = fits_given_dims(reader, first), second_fits = fits_given_dims(reader, second);
+    if (first_fits != second_fits) return load(device, reader, first_fits ? first : second, loaded);
+    if (!load(device, reader, first, loaded)) {
+        /* The message may name a site or a direction, which the other order would call something else. */
+        if (device->report->status == TREFOIL_ERROR_FILE)
+            report_subject(device->report,
+                           text_print("read as %s", format_by_number(first->format)->name).text);
+        return false;
+    }
+    const double first_discrepancy = plaquette_discrepancy(loaded);
+    if (first_discrepancy <= 1) return true;
+    if (!load(device, reader, second, loaded)) return false;
+    return plaquette_discrepancy(loaded) < first_discrepancy || load(device, reader, first, loaded);
+}
+
+static bool detect_and_load(device *device, const file_reader *reader, loaded_file *loaded)
+{
+    const file_format *format = format_of_file(&reader->file);
+    file_description description = {0}, alternative = {0};
+    if (!format || !format->describe(reader, &description)) return false;
+    if (!format->lookalike) return load(device, reader, &description, loaded);
+    return format->lookalike->describe(reader, &alternative) &&
+           load_either(device, reader, &description, &alternative, loaded);
+}
+
+static trefoil_file_info verify(const file_reader *reader, const loaded_file *loaded)
+{
+    const file_description *stated = &loaded->description;
+    trefoil_file_info info = {.format = stated->format, .bits = stated->encoding.bits};
+    if (stated->checksum_kind != CHECKSUM_NONE) {
+        snprintf(info.checksum, sizeof info.checksum, "%.17s",
+                 checksum_text(stated->checksum_kind, stated->checksum).text);
+        info.checksum_verified = checksum_is_verified(reader, stated, loaded->summary.checksum);
+    }
+    if (stated->plaquette.present) {
+        const short_text name = text_print("plaquette, read as %s", format_by_number(stated->format)->name);
+        info.plaquette_verified = number_is_verified(reader, name.text, stated->plaquette, loaded->plaquette);
+    }
+    if (stated->link_trace.present)
+        number_is_verified(reader, "link trace", stated->link_trace, gauge_link_trace(loaded->gauge));
+    return info;
+}
+
+static void warn_of_folded_sign(const open_file *file, const loaded_file *loaded)
+{
+    const lattice *lattice = gauge_lattice(loaded->gauge);
+    if (report_ok(file->report) &&
+        loaded->summary.negated_links == lattice->global_sites / lattice->global[3])
+        report_warning(
+            file->report,
+            "%s: the last slice's time links have determinant -1, so the antiperiodic sign is already "
+            "in them; for antiperiodic quarks use a time phase of 0 (--phases 0,0,0,0)",
+            file->path);
+}
+
+gauge *gauge_file_read(device *device, const char *path, const trefoil_read_options *options)
+{
+    report *report = device->report;
+    file_reader reader = {.options = options};
+    loaded_file loaded = {0};
+    if (file_open(&reader.file, report, path) && check_given_dims(report, options->dims) &&
+        detect_and_load(device, &reader, &loaded) && loaded.gauge) {
+        loaded.gauge->file_info = verify(&reader, &loaded);
+        warn_of_folded_sign(&reader.file, &loaded);
+        loaded.gauge->version_read = loaded.gauge->version;
+    }
+    file_close(&reader.file);
+    if (report_ok(report)) return loaded.gauge;
+    if (loaded.gauge) gauge_destroy(loaded.gauge);
+    report_subject(report, path);
+    return NULL;
+}

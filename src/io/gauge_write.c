@@ -1,0 +1,79 @@
+#include "io/gauge_file.h"
+
+#include "gauge/observables.h"
+#include "io/format.h"
+#include "io/replacement.h"
+#include "io/transfer.h"
+
+#include <math.h>
+
+/* Null, with a failure, unless the format can be written with these bits. */
+static const file_format *chosen_format(report *report, const trefoil_write_options *options)
+{
+    const file_format *format = format_by_number(options->format);
+    const int bits = options->bits, only_bits = format ? format->written.encoding.bits : 0;
+    if (!format)
+        report_failure(report, TREFOIL_ERROR_ARGUMENT, "there is no format number %d", (int)options->format);
+    else if (!format->frame)
+        report_failure(report, TREFOIL_ERROR_ARGUMENT,
+                       "the %s format is only read; write ILDG, MILC, NERSC or openQCD", format->name);
+    else if (bits && bits != 32 && bits != 64)
+        report_failure(report, TREFOIL_ERROR_ARGUMENT, "bits is %d; it must be 32 or 64", bits);
+    else if (bits && only_bits && bits != only_bits)
+        report_failure(report, TREFOIL_ERROR_ARGUMENT, "the %s format has only %d bits, not %d", format->name,
+                       only_bits, bits);
+    return report_ok(report) ? format : NULL;
+}
+
+static bool measure(const gauge *links, file_description *description)
+{
+    if (description->plaquette.present) description->plaquette.value = gauge_plaquette(links);
+    if (description->link_trace.present) description->link_trace.value = gauge_link_trace(links);
+    return isfinite(description->plaquette.value + description->link_trace.value) ||
+           report_failure(gauge_report(links), TREFOIL_ERROR_FILE,
+                          "the links are so large that the plaquette for the header is not finite");
+}
+
+/* Everything but the checksum. */
+static bool describe_field(const gauge *links, const file_format *format, int bits,
+                           file_description *description)
+{
+    *description = format->written;
+    if (!description->encoding.bits) description->encoding.bits = bits ? bits : 64;
+    memcpy(description->dims, gauge_lattice(links)->global, sizeof description->dims);
+    description->bytes = described_bytes(description);
+    if (!measure(links, description)) return false;
+    file_frame frame = {0};
+    format->frame(description, &frame);
+    description->offset = (int64_t)frame.before.size;
+    return true;
+}
+
+/* The links go first, since the frame holds their checksum. */
+static bool write_contents(const open_file *file, gauge *links, const file_format *format, int bits)
+{
+    file_description description;
+    transfer_summary summary;
+    if (!describe_field(links, format, bits, &description) ||
+        !transfer_to_file(file, &description, links, &summary))
+        return false;
+    description.checksum = summary.checksum;
+    file_frame frame = {0};
+    format->frame(&description, &frame);
+    return file_write(file, 0, frame.before.bytes, frame.before.size) &&
+           file_write(file, description.offset + description.bytes, frame.after.bytes, frame.after.size);
+}
+
+bool gauge_file_write(gauge *links, const char *path, const trefoil_write_options *options)
+{
+    report *report = gauge_report(links);
+    const file_format *format = chosen_format(report, options);
+    if (format && gauge_require_finite(links)) {
+        replacement output;
+        if (replacement_begin(&output, report, path))
+            write_contents(&output.file, links, format, options->bits);
+        replacement_finish(&output);
+    }
+    report_subject(report, path);
+    return report_ok(report);
+}

@@ -1,0 +1,216 @@
+/* ILDG and SciDAC, whose records occur together and differ in how they state the extents. */
+#include "io/format.h"
+#include "io/lime.h"
+#include "lattice/lattice.h"
+
+#include <inttypes.h>
+#include <math.h>
+#include <stdlib.h>
+
+enum {
+    ILDG_LINKS,
+    ILDG_FORMAT,
+    SCIDAC_LINKS,
+    SCIDAC_FILE,
+    SCIDAC_RECORD,
+    SCIDAC_CHECKSUM,
+    XLF_INFO,
+    RECORD_COUNT
+};
+
+static const char *const record_types[RECORD_COUNT] = {
+    [ILDG_LINKS] = "ildg-binary-data",
+    [ILDG_FORMAT] = "ildg-format",
+    [SCIDAC_LINKS] = "scidac-binary-data",
+    [SCIDAC_FILE] = "scidac-private-file-xml",
+    [SCIDAC_RECORD] = "scidac-private-record-xml",
+    [SCIDAC_CHECKSUM] = "scidac-checksum",
+    [XLF_INFO] = "xlf-info",
+};
+
+static bool recognises(const unsigned char signature[SIGNATURE_BYTES]) { return lime_has_magic(signature); }
+
+static bool bad_tag(const open_file *file, const lime_record *record, const char *tag, const char *wanted)
+{
+    const short_text value = lime_tag(file, record, tag);
+    if (!*value.text) return file_failure(file, "there is no <%s> in a record %s", tag, record->type);
+    return file_failure(file, "<%s> in the record %s is '%s', not %s", tag, record->type, value.text, wanted);
+}
+
+static bool parse_precision(const open_file *file, const lime_record *record, const char *name_of_32,
+                            const char *name_of_64, int *bits)
+{
+    const short_text precision = lime_tag(file, record, "precision");
+    *bits = !strcmp(precision.text, name_of_32) ? 32 : 64;
+    return *bits == 32 || !strcmp(precision.text, name_of_64) ||
+           bad_tag(file, record, "precision", text_print("%s or %s", name_of_32, name_of_64).text);
+}
+
+static bool parse_ildg_shape(const open_file *file, const lime_record *record, file_description *description)
+{
+    const short_text field = lime_tag(file, record, "field");
+    if (*field.text && strcmp(field.text, "su3gauge") != 0) return bad_tag(file, record, "field", "su3gauge");
+    for (int mu = 0; mu < 4; mu++) {
+        const char tag[] = {'l', direction_name(mu), '\0'};
+        if (!text_to_integers(lime_tag(file, record, tag).text, 1, &description->dims[mu]))
+            return bad_tag(file, record, tag, "an extent");
+    }
+    return parse_precision(file, record, "32", "64", &description->encoding.bits);
+}
+
+static bool parse_scidac_shape(const open_file *file, const lime_record *records,
+                               file_description *description)
+{
+    if (!text_to_integers(lime_tag(file, &records[SCIDAC_FILE], "dims").text, 4, description->dims))
+        return bad_tag(file, &records[SCIDAC_FILE], "dims", "four extents");
+    return parse_precision(file, &records[SCIDAC_RECORD], "F", "D", &description->encoding.bits);
+}
+
+/* Extents that are off by a factor of two fit the size in the other precision, which gives nonsense. */
+static bool check_inferred_precision(const file_reader *reader, const file_description *description)
+{
+    unsigned char bytes[SITE_REALS * sizeof(double)];
+    double links[SITE_REALS], norm2 = 0;
+    if (!file_read(&reader->file, description->offset, bytes, encoded_site_bytes(description->encoding)))
+        return false;
+    decode_site(description->encoding, bytes, links);
+    for (int i = 0; i < LINK_REALS; i++) norm2 += links[i] * links[i];
+    return fabs(norm2 - 3) < 1 ||
+           check_fails(
+               reader,
+               "--dims is probably wrong: %s implies %d-bit links, and then the first is far from unitary",
+               text_of_dims(description->dims).text, description->encoding.bits);
+}
+
+/* For a file that holds only the links: the caller gives the extents, and the size gives the precision. */
+static bool infer_shape(const file_reader *reader, file_description *description)
+{
+    const open_file *file = &reader->file;
+    memcpy(description->dims, reader->options->dims, sizeof description->dims);
+    if (!description->dims[0])
+        return file_failure(
+            file, "the file states no extents; give them with --dims X,Y,Z,T (dims in the library)");
+    for (description->encoding.bits = 32; description->encoding.bits <= 64; description->encoding.bits *= 2)
+        if (described_bytes(description) == description->bytes)
+            return check_inferred_precision(reader, description);
+    return report_failure(file->report, TREFOIL_ERROR_ARGUMENT,
+                          "--dims gives %s, which does not fit %" PRId64 " bytes of links in 32 or 64 bits",
+                          text_of_dims(description->dims).text, description->bytes);
+}
+
+static bool parse_shape(const file_reader *reader, const lime_record *records, file_description *description)
+{
+    if (records[ILDG_FORMAT].offset)
+        return parse_ildg_shape(&reader->file, &records[ILDG_FORMAT], description);
+    if (records[SCIDAC_FILE].offset) return parse_scidac_shape(&reader->file, records, description);
+    return infer_shape(reader, description);
+}
+
+static bool parse_checksum(const file_reader *reader, const lime_record *record,
+                           file_description *description)
+{
+    if (!record->offset) return true;
+    const short_text a = lime_tag(&reader->file, record, "suma"), b = lime_tag(&reader->file, record, "sumb");
+    if (!text_to_hexadecimal(a.text, &description->checksum.xor29) ||
+        !text_to_hexadecimal(b.text, &description->checksum.xor31))
+        return check_fails(reader, "the stated checksum, '%s' '%s', is not two 32-bit hexadecimal numbers",
+                           a.text, b.text);
+    description->checksum_kind = CHECKSUM_SCIDAC;
+    return true;
+}
+
+/* The word after "plaquette =" in tmLQCD's free text; empty if there is none. */
+static short_text find_plaquette(const char *text)
+{
+    static const char key[] = "plaquette";
+    for (const char *at = text; (at = strstr(at, key));) {
+        at += strlen(key);
+        at += strspn(at, " ");
+        if (*at != '=') continue;
+        at += 1 + strspn(at + 1, " ");
+        return text_excerpt(at, strcspn(at, " ,;\t\r\n<"));
+    }
+    return (short_text){""};
+}
+
+static bool parse_plaquette(const file_reader *reader, const lime_record *record,
+                            file_description *description)
+{
+    char *text = file_read_text(&reader->file, record->offset, record->bytes);
+    const bool parsed =
+        text && parse_stated_number(reader, "plaquette", find_plaquette(text).text, &description->plaquette);
+    free(text);
+    return parsed;
+}
+
+static bool describe(const file_reader *reader, file_description *description)
+{
+    lime_record records[RECORD_COUNT];
+    for (int i = 0; i < RECORD_COUNT; i++) records[i] = (lime_record){record_types[i], 0, 0};
+    if (!lime_find_records(&reader->file, records, RECORD_COUNT)) return false;
+    const bool ildg = records[ILDG_LINKS].offset != 0;
+    const lime_record *links = &records[ildg ? ILDG_LINKS : SCIDAC_LINKS];
+    if (!links->offset)
+        return file_failure(&reader->file, "a LIME file without links: it has no record %s or %s",
+                            record_types[ILDG_LINKS], record_types[SCIDAC_LINKS]);
+    description->format = ildg ? TREFOIL_FORMAT_ILDG : TREFOIL_FORMAT_SCIDAC;
+    description->encoding = ildg_format.written.encoding;
+    description->offset = links->offset;
+    description->bytes = links->bytes;
+    return parse_shape(reader, records, description) &&
+           parse_checksum(reader, &records[SCIDAC_CHECKSUM], description) &&
+           parse_plaquette(reader, &records[XLF_INFO], description);
+}
+
+#define XML_DECLARATION "<?xml version=\"1.0\" encoding=\"UTF-8\"?>"
+
+/* The records that QIO puts first. The date is fixed, so that the same links always give the same file. */
+static void frame_scidac_records(const int dims[4], int bits, frame_part *part)
+{
+    lime_append_text(part, record_types[SCIDAC_FILE], LIME_BEGINS_MESSAGE,
+                     XML_DECLARATION "<scidacFile><version>1.1</version><spacetime>4</spacetime>"
+                                     "<dims>%d %d %d %d </dims><volfmt>0</volfmt></scidacFile>",
+                     dims[0], dims[1], dims[2], dims[3]);
+    lime_append_text(part, "scidac-file-xml", LIME_ENDS_MESSAGE,
+                     XML_DECLARATION "<title>Gauge field</title>");
+    const char precision = bits == 32 ? 'F' : 'D';
+    lime_append_text(part, record_types[SCIDAC_RECORD], LIME_BEGINS_MESSAGE,
+                     XML_DECLARATION "<scidacRecord><version>1.1</version>"
+                                     "<date>Thu Jan  1 00:00:00 1970 UTC</date><recordtype>0</recordtype>"
+                                     "<datatype>QDP_%c3_ColorMatrix</datatype><precision>%c</precision>"
+                                     "<colors>3</colors><spins>1</spins><typesize>%d</typesize>"
+                                     "<datacount>4</datacount></scidacRecord>",
+                     precision, precision, LINK_REALS * bits / 8);
+    lime_append_text(part, "scidac-record-xml", 0, XML_DECLARATION "<info>Written by Trefoil</info>");
+}
+
+static void frame(const file_description *description, file_frame *frame)
+{
+    const int *dims = description->dims, bits = description->encoding.bits;
+    frame_scidac_records(dims, bits, &frame->before);
+    lime_append_text(&frame->before, record_types[ILDG_FORMAT], 0,
+                     XML_DECLARATION "<ildgFormat xmlns=\"http://www.lqcd.org/ildg\" "
+                                     "xmlns:xsi=\"http://www.w3.org/2001/XMLSchema-instance\" "
+                                     "xsi:schemaLocation=\"http://www.lqcd.org/ildg/filefmt.xsd\">"
+                                     "<version>1.0</version><field>su3gauge</field><precision>%d</precision>"
+                                     "<lx>%d</lx><ly>%d</ly><lz>%d</lz><lt>%d</lt></ildgFormat>",
+                     bits, dims[0], dims[1], dims[2], dims[3]);
+    lime_append_text(&frame->before, "ildg-data-lfn", 0, "lfn://");
+    lime_append_header(&frame->before, record_types[ILDG_LINKS], 0, description->bytes);
+    lime_append_text(&frame->after, record_types[SCIDAC_CHECKSUM], LIME_ENDS_MESSAGE,
+                     XML_DECLARATION "<scidacChecksum><version>1.0</version>"
+                                     "<suma>%08" PRIx32 "</suma><sumb>%08" PRIx32 "</sumb></scidacChecksum>",
+                     description->checksum.xor29, description->checksum.xor31);
+}
+
+const file_format ildg_format = {
+    .name = "ILDG",
+    .recognises = recognises,
+    .describe = describe,
+    .frame = frame,
+    .written = {.format = TREFOIL_FORMAT_ILDG,
+                .encoding = {0, 3, ORDER_BIG_ENDIAN},
+                .checksum_kind = CHECKSUM_SCIDAC},
+};
+
+const file_format scidac_format = {.name = "SciDAC", .describe = describe};

@@ -1,0 +1,95 @@
+#include "io/lime.h"
+
+#include "io/bytes.h"
+
+#include <inttypes.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+enum { MAGIC = 0x456789ab, VERSION = 1 };
+enum { VERSION_AND_FLAGS_AT = 4, LENGTH_AT = 8, TYPE_AT = 16, TYPE_BYTES = 128, HEADER_BYTES = 144 };
+
+static int64_t padded(int64_t bytes) { return (bytes + 7) / 8 * 8; }
+
+bool lime_has_magic(const unsigned char *bytes) { return decode_uint32(bytes, ORDER_BIG_ENDIAN) == MAGIC; }
+
+/* Some writers leave a newline or padding after the last record. */
+static bool check_remainder(const open_file *file, int64_t at)
+{
+    if (at >= file->size) return true;
+    unsigned char remainder[HEADER_BYTES];
+    const size_t count = (size_t)(file->size - at);
+    if (!file_read(file, at, remainder, count)) return false;
+    for (size_t i = 0; i < count; i++)
+        if (remainder[i] != '\0' && remainder[i] != '\n')
+            return file_failure(
+                file, "truncated or damaged: the LIME header at byte %" PRId64 " is incomplete", at);
+    return true;
+}
+
+/* Returns the length of the payload, or -1 after a failure. */
+static int64_t read_header(const open_file *file, int64_t at, short_text *type)
+{
+    unsigned char header[HEADER_BYTES];
+    if (!file_read(file, at, header, sizeof header)) return -1;
+    const char *stored_type = (const char *)header + TYPE_AT;
+    *type = text_excerpt(stored_type, strnlen(stored_type, TYPE_BYTES));
+    const uint64_t bytes = decode_uint64(header + LENGTH_AT, ORDER_BIG_ENDIAN);
+    const int64_t left = file->size - at - HEADER_BYTES;
+    if (!lime_has_magic(header))
+        file_failure(file, "damaged: no LIME record begins at byte %" PRId64, at);
+    else if (bytes > (uint64_t)left)
+        file_failure(file,
+                     "truncated: the LIME record '%s' needs %" PRIu64 " bytes, but only %" PRId64 " follow",
+                     type->text, bytes, left);
+    return report_ok(file->report) ? (int64_t)bytes : -1;
+}
+
+bool lime_find_records(const open_file *file, lime_record *records, int count)
+{
+    int64_t at = 0;
+    while (file->size - at >= HEADER_BYTES) {
+        short_text type;
+        const int64_t bytes = read_header(file, at, &type);
+        if (bytes < 0) return false;
+        at += HEADER_BYTES;
+        for (int i = 0; i < count; i++)
+            if (!records[i].offset && !strcmp(records[i].type, type.text))
+                records[i] = (lime_record){records[i].type, at, bytes};
+        at += padded(bytes);
+    }
+    return check_remainder(file, at);
+}
+
+short_text lime_tag(const open_file *file, const lime_record *record, const char *tag)
+{
+    const short_text opening = text_print("<%s>", tag);
+    char *xml = file_read_text(file, record->offset, record->bytes);
+    const char *found = xml ? strstr(xml, opening.text) : NULL;
+    const char *start = found ? found + strlen(opening.text) : "";
+    const short_text value = text_excerpt(start, strcspn(start, "<"));
+    free(xml);
+    return value;
+}
+
+void lime_append_header(frame_part *part, const char *type, unsigned flags, int64_t bytes)
+{
+    unsigned char *header = frame_extend(part, HEADER_BYTES);
+    encode_uint32(header, ORDER_BIG_ENDIAN, MAGIC);
+    encode_uint32(header + VERSION_AND_FLAGS_AT, ORDER_BIG_ENDIAN, VERSION << 16 | flags);
+    encode_uint64(header + LENGTH_AT, ORDER_BIG_ENDIAN, (uint64_t)bytes);
+    snprintf((char *)header + TYPE_AT, TYPE_BYTES, "%s", type);
+}
+
+void lime_append_text(frame_part *part, const char *type, unsigned flags, const char *format, ...)
+{
+    char text[512];
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(text, sizeof text, format, arguments);
+    va_end(arguments);
+    const size_t bytes = strlen(text) + 1; /* QIO counts the NUL */
+    lime_append_header(part, type, flags, (int64_t)bytes);
+    memcpy(frame_extend(part, (size_t)padded((int64_t)bytes)), text, bytes);
+}
