@@ -23,8 +23,10 @@ static test_backend backends[] = {
     {.name = "tuned", .device = TREFOIL_DEVICE_GPU, .tuning = TREFOIL_TUNING_ALWAYS},
 };
 
+enum { LONGEST_NAME = 128 };
+
 typedef struct {
-    char name[128];
+    char name[LONGEST_NAME];
     void (*run)(void);
     test_backend *backend;
 } test_run;
@@ -32,19 +34,21 @@ typedef struct {
 static struct {
     test_backend *backend;
     trefoil_context *context;
-    char note[256];
+    bool finished, failed;
 } current;
 
 trefoil_context *test_context(void) { return current.context; }
 
-trefoil_context_options backend_options(void)
+static trefoil_context_options options_of(const test_backend *backend)
 {
     trefoil_context_options options = TREFOIL_CONTEXT_DEFAULTS;
-    options.device = current.backend->device;
-    options.simd = current.backend->simd;
-    options.tuning = current.backend->tuning;
+    options.device = backend->device;
+    options.simd = backend->simd;
+    options.tuning = backend->tuning;
     return options;
 }
+
+trefoil_context_options backend_options(void) { return options_of(current.backend); }
 
 static void return_to_context(void *earlier)
 {
@@ -59,12 +63,34 @@ trefoil_context *use_own_context(const trefoil_context_options *options)
     return current.context;
 }
 
-void note(const char *format, ...)
+void use_limited_context(size_t memory_limit)
 {
+    trefoil_context_options options = backend_options();
+    options.memory_limit = memory_limit;
+    use_own_context(&options);
+}
+
+void use_portable_context(void)
+{
+    trefoil_context_options options = options_of(&backends[0]);
+    use_own_context(&options);
+}
+
+static void end_variant(void *name)
+{
+    if (current.failed) print_error("    in the variant: %s\n", (const char *)name);
+}
+
+size_t begin_variant(const char *format, ...)
+{
+    size_t mark = keep_mark();
+    char *name = kept_memory(LONGEST_NAME, 1);
     va_list arguments;
     va_start(arguments, format);
-    (void)vsnprintf(current.note, sizeof current.note, format, arguments);
+    (void)vsnprintf(name, LONGEST_NAME, format, arguments);
     va_end(arguments);
+    keep(name, end_variant);
+    return mark;
 }
 
 static void enter_backend(test_backend *backend)
@@ -86,15 +112,15 @@ static void perform_test(void **state)
     if (run->backend->status == TREFOIL_ERROR_DEVICE) skip();
     assert_ok(run->backend->status);
     run->run();
-    current.note[0] = '\0';
+    current.finished = true;
 }
 
 static int end_test(void **state)
 {
     (void)state;
-    if (current.note[0]) print_error("the variant was: %s\n", current.note);
-    current.note[0] = '\0';
+    current.failed = !current.finished;
     release_since(0);
+    current.failed = current.finished = false;
     return 0;
 }
 

@@ -44,5 +44,10 @@ trefoil_context_options backend_options(void);
 /* Makes a context that is test_context() for as long as it is kept. */
 trefoil_context *use_own_context(const trefoil_context_options *options);
 
-/* Names the variant that a test is at; printed if the test then fails. */
-__attribute__((format(printf, 1, 2))) void note(const char *format, ...);
+/* The same for the current back end with this memory_limit, and for the portable one to compare with. */
+void use_limited_context(size_t memory_limit);
+void use_portable_context(void);
+
+/* Names the variant that a test is at, to be printed if it fails. Variants nest. Returns a keep_mark(); the
+ * variant ends with release_since() of that. */
+__attribute__((format(printf, 1, 2))) size_t begin_variant(const char *format, ...);

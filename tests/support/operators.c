@@ -1,0 +1,85 @@
+#include "support/operators.h"
+
+static const struct {
+    const char *name;
+    double csw;
+} actions[] = {[TREFOIL_ACTION_WILSON] = {"wilson", 0}, [TREFOIL_ACTION_CLOVER] = {"clover", 1.2}};
+
+trefoil_operator_options action_options(trefoil_action action)
+{
+    static const double twists[4] = {0.25, -0.6, 1.3, 0.9};
+    trefoil_operator_options options = TREFOIL_OPERATOR_DEFAULTS;
+    options.action = action;
+    options.mass = 0.3;
+    options.csw = actions[action].csw;
+    for (int mu = 0; mu < 4; mu++) options.phases[mu] = twists[mu];
+    return options;
+}
+
+void for_each_action(void (*check)(trefoil_operator_options options))
+{
+    for (int action = 0; action < COUNT(actions); action++) {
+        size_t mark = begin_variant("%s", actions[action].name);
+        check(action_options(action));
+        release_since(mark);
+    }
+}
+
+static void release_operator(void *dirac) { trefoil_operator_destroy(dirac); }
+
+trefoil_operator *keep_operator(trefoil_operator *dirac) { return keep(dirac, release_operator); }
+
+trefoil_operator *make_operator(trefoil_gauge *gauge, trefoil_operator_options options)
+{
+    trefoil_operator *dirac = NULL;
+    assert_ok(trefoil_operator_create(gauge, &options, &dirac));
+    return keep_operator(dirac);
+}
+
+twin_operator make_twin(reference_gauge links, trefoil_operator_options options)
+{
+    trefoil_gauge *gauge = upload_gauge(links);
+    return (twin_operator){links.lattice, gauge, make_operator(gauge, options),
+                           reference_dirac_create(links, options)};
+}
+
+twin_operator make_clover_twin(reference_lattice lattice)
+{
+    return make_twin(reference_gauge_create(lattice, SMOOTH_LINKS, 1), action_options(TREFOIL_ACTION_CLOVER));
+}
+
+application full_operator(trefoil_precision precision)
+{
+    return (application){TREFOIL_PART_FULL, TREFOIL_PARITY_BOTH, false, precision};
+}
+
+static trefoil_parity output_parity(application use)
+{
+    if (use.part != TREFOIL_PART_HOP || use.parity == TREFOIL_PARITY_BOTH) return use.parity;
+    return use.parity == TREFOIL_PARITY_EVEN ? TREFOIL_PARITY_ODD : TREFOIL_PARITY_EVEN;
+}
+
+reference_spinor apply_operator(trefoil_operator *dirac, application use, reference_spinor in)
+{
+    trefoil_spinor *input = upload_spinor_as(in, use.precision, use.parity);
+    trefoil_spinor *output = upload_spinor_as(reference_spinor_random(in.lattice, in.columns, 99),
+                                              use.precision, output_parity(use));
+    reference_spinor before = download_spinor(input, in.lattice);
+    assert_ok(trefoil_operator_apply(dirac, use.part, use.adjoint, output, input));
+    assert_spinors_equal(download_spinor(input, in.lattice), before);
+    return download_spinor(output, in.lattice);
+}
+
+double operator_tolerance(trefoil_precision precision) { return 48 * rounding(precision); }
+
+void assert_matches_reference(const twin_operator *twin, application use, int columns)
+{
+    size_t mark =
+        begin_variant("part %d%s on parity %d in %s, %d columns", use.part, use.adjoint ? " adjoint" : "",
+                      use.parity, precision_name(use.precision), columns);
+    reference_spinor in = reference_spinor_on(use.parity, reference_spinor_random(twin->lattice, columns, 2));
+    assert_spinors_near(apply_operator(twin->dirac, use, in),
+                        reference_apply(&twin->reference, use.part, use.adjoint, in),
+                        operator_tolerance(use.precision));
+    release_since(mark);
+}

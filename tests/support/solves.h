@@ -1,0 +1,33 @@
+/* Solves whose reports are held against the reference. */
+#pragma once
+
+#include "support/operators.h"
+
+typedef struct {
+    reference_spinor x;
+    trefoil_solve_result *results;
+} solution;
+
+static const trefoil_solver_options default_solver = TREFOIL_SOLVER_DEFAULTS;
+
+/* Calls `check` with the options of each solver, and of GCR both with and without smoothing. */
+void for_each_solver(const twin_operator *twin, trefoil_precision precision,
+                     void (*check)(const twin_operator *twin, trefoil_solver_options options));
+
+/* Whatever the outcome, these assert that b is left alone and that each reported true residual is true.
+ * Without a guess, x holds noise beforehand. */
+solution solve_twin(const twin_operator *twin, reference_spinor b, trefoil_solver_options options);
+solution solve_twin_from(const twin_operator *twin, reference_spinor b, reference_spinor guess,
+                         trefoil_solver_options options);
+
+/* As solve_twin(), and asserts that each column reached the tolerance. */
+solution assert_solves(const twin_operator *twin, reference_spinor b, trefoil_solver_options options);
+
+void assert_true_residuals(const twin_operator *twin, reference_spinor b, solution found);
+void assert_converged(solution found, double tolerance);
+
+solution solution_column(solution found, int column);
+void assert_solutions_equal(solution actual, solution expected);
+
+/* Asserts that each column reached the tolerance, and that its true residual is true. */
+solution solve_propagator(const twin_operator *twin, const int origin[4], trefoil_solver_options options);
