@@ -1,0 +1,118 @@
+#include "reference/correlators.h"
+#include "support/solves.h"
+
+#include <math.h>
+
+static const trefoil_channel channels[] = {
+    TREFOIL_CHANNEL_G5,   TREFOIL_CHANNEL_NUCLEON, TREFOIL_CHANNEL_GZ, TREFOIL_CHANNEL_GX,
+    TREFOIL_CHANNEL_GTG5, TREFOIL_CHANNEL_GY,      TREFOIL_CHANNEL_1,
+};
+
+static const double *contract(const trefoil_operator *dirac, const int origin[4], reference_spinor propagator,
+                              const trefoil_channel *wanted, int count)
+{
+    double *correlators = kept_memory((size_t)count * propagator.lattice.extent[3], sizeof *correlators);
+    assert_ok(trefoil_correlators(dirac, origin, upload_spinor(propagator), wanted, count, correlators));
+    return correlators;
+}
+
+static void assert_correlator(const double *actual, const double *expected, int times, double tolerance)
+{
+    double largest = 0;
+    for (int t = 0; t < times; t++) largest = fmax(largest, fabs(expected[t]));
+    for (int t = 0; t < times; t++) assert_near(actual[t], expected[t], tolerance * largest);
+}
+
+/* Contraction does not need a solution, and noise gives every term the same weight. */
+static void check_contraction(reference_lattice lattice, int source_time, double time_phase)
+{
+    const int origin[4] = {1, 0, 1, source_time};
+    int times = lattice.extent[3];
+    trefoil_operator_options options = action_options(TREFOIL_ACTION_WILSON);
+    options.phases[3] = time_phase;
+    reference_spinor propagator = reference_spinor_random(lattice, 12, 1);
+    const double *found =
+        contract(make_operator(make_gauge(lattice), options), origin, propagator, channels, COUNT(channels));
+    for (int k = 0; k < COUNT(channels); k++, found += times) {
+        size_t mark =
+            begin_variant("channel %d from time %d with the phase %g", channels[k], source_time, time_phase);
+        assert_correlator(found, reference_correlator(propagator, channels[k], source_time, time_phase),
+                          times, 1e-12);
+        release_since(mark);
+    }
+}
+
+static void each_origin_and_phase_matches_the_reference(void)
+{
+    const reference_lattice lattice = {{2, 2, 4, 6}};
+    check_contraction(lattice, 0, 1);
+    check_contraction(lattice, 2, 0);
+    check_contraction(lattice, 5, 1);
+    check_contraction(small_lattice, 3, 0.3);
+}
+
+static void check_shape(reference_lattice lattice)
+{
+    check_contraction(lattice, lattice.extent[3] / 2, -0.4);
+}
+
+static void each_shape_matches_the_reference(void) { for_each_shape(check_shape); }
+
+static void channels_may_be_few_or_repeated(void)
+{
+    static const int origin[4] = {0, 0, 0, 1};
+    static const trefoil_channel repeated[] = {TREFOIL_CHANNEL_GY, TREFOIL_CHANNEL_GY};
+    int times = small_lattice.extent[3];
+    trefoil_operator *dirac = make_operator(make_gauge(small_lattice), action_options(TREFOIL_ACTION_WILSON));
+    reference_spinor propagator = reference_spinor_random(small_lattice, 12, 1);
+    const double *once = contract(dirac, origin, propagator, repeated, 1);
+    const double *twice = contract(dirac, origin, propagator, repeated, 2);
+    assert_correlator(twice, once, times, 0);
+    assert_correlator(twice + times, once, times, 0);
+}
+
+static const double *measure(reference_gauge links, const int origin[4])
+{
+    trefoil_solver_options options = default_solver;
+    options.tolerance = 1e-13;
+    twin_operator twin = make_twin(links, action_options(TREFOIL_ACTION_CLOVER));
+    return contract(twin.dirac, origin, solve_propagator(&twin, origin, options).x, channels,
+                    COUNT(channels));
+}
+
+static const reference_lattice long_lattice = {{2, 4, 2, 6}};
+
+static void assert_same_measurements(const double *actual, const double *expected)
+{
+    for (int i = 0; i < COUNT(channels) * long_lattice.extent[3]; i++)
+        assert_near(actual[i], expected[i], 1e-7 * fabs(expected[i]));
+}
+
+static void correlators_are_gauge_invariant(void)
+{
+    static const int origin[4] = {1, 2, 0, 4};
+    reference_gauge links = reference_gauge_create(long_lattice, SMOOTH_LINKS, 1);
+    reference_gauge rotated = reference_gauge_rotated(links, reference_rotation_create(long_lattice, 2));
+    assert_same_measurements(measure(rotated, origin), measure(links, origin));
+}
+
+/* This holds for the nucleon only if the slices before the source get the right phase. */
+static void the_source_time_does_not_matter_on_the_unit_field(void)
+{
+    static const int first[4] = {0, 0, 0, 0};
+    static const int later[4] = {0, 0, 0, 3};
+    reference_gauge links = reference_gauge_create(long_lattice, UNIT_LINKS, 0);
+    assert_same_measurements(measure(links, later), measure(links, first));
+}
+
+int main(void)
+{
+    const test_case cases[] = {
+        TEST(each_origin_and_phase_matches_the_reference),
+        TEST(each_shape_matches_the_reference),
+        TEST(channels_may_be_few_or_repeated),
+        TEST(correlators_are_gauge_invariant),
+        TEST(the_source_time_does_not_matter_on_the_unit_field),
+    };
+    return run_on_backends(cases, COUNT(cases));
+}

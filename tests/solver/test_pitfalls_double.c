@@ -1,0 +1,3 @@
+#include "pitfalls.h"
+
+int main(void) { return run_pitfall_tests(TREFOIL_PRECISION_DOUBLE); }
