@@ -6,6 +6,5 @@ file(GLOB_RECURSE command_sources CONFIGURE_DEPENDS *.c)
 add_executable(trefoil_command ${command_sources})
 set_target_properties(trefoil_command PROPERTIES OUTPUT_NAME trefoil
                                                  RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
-target_compile_definitions(trefoil_command PRIVATE _GNU_SOURCE)
 target_include_directories(trefoil_command PRIVATE . ${JANSSON_INCLUDE_DIR})
 target_link_libraries(trefoil_command PRIVATE trefoil_static ${JANSSON_LIBRARY} m)

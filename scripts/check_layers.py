@@ -28,7 +28,7 @@ CLIENTS = ["cli", "examples"]
 
 
 def sources(folder: Path) -> list[Path]:
-    return sorted(folder.rglob("*.[ch]"))
+    return sorted(path for path in folder.rglob("*") if path.suffix in (".c", ".h", ".cu"))
 
 
 def included_layers(source: Path) -> Iterator[tuple[int, str]]:
