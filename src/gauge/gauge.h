@@ -26,5 +26,5 @@ static inline void gauge_changed(gauge *gauge) { gauge->version++; }
 bool gauge_import_sites(gauge *gauge, int64_t first, int64_t count, const double *links);
 bool gauge_export_sites(const gauge *gauge, int64_t first, int64_t count, double *links);
 
-/* Fails if any link holds a NaN or an infinity. */
-bool gauge_require_finite(gauge *gauge);
+/* Draws every link uniformly from SU(3). */
+void gauge_randomize(gauge *gauge, uint64_t seed);

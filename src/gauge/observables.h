@@ -6,3 +6,6 @@
 double gauge_plaquette(const gauge *gauge);
 double gauge_link_trace(const gauge *gauge);
 void gauge_polyakov(const gauge *gauge, double polyakov[2]);
+
+/* Fails if any link holds a NaN or an infinity. */
+bool gauge_require_finite(gauge *gauge);

@@ -2,11 +2,12 @@
 #pragma once
 
 #include "io/bytes.h"
+#include "kernels/interface.h"
 
 #include <stddef.h>
 
 /* In memory a link is [row][column][re, im]. */
-enum { ROW_REALS = 6, LINK_REALS = 3 * ROW_REALS, SITE_REALS = 4 * LINK_REALS };
+enum { ROW_REALS = 6, SITE_REALS = 4 * LINK_REALS };
 
 typedef struct {
     int bits; /* of a real number: 32 or 64 */

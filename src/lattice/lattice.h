@@ -28,6 +28,15 @@ static inline void natural_coordinates(const int extent[4], int64_t index, int x
     }
 }
 
+/* The natural index in the whole lattice of a local one. */
+static inline int64_t global_index(const lattice *lattice, int64_t local)
+{
+    int x[4];
+    natural_coordinates(lattice->extent, local, x);
+    for (int mu = 0; mu < 4; mu++) x[mu] += lattice->origin[mu];
+    return natural_index(lattice->global, x);
+}
+
 static inline int site_parity(const int x[4]) { return (x[0] + x[1] + x[2] + x[3]) & 1; }
 
 static inline char direction_name(int mu) { return "xyzt"[mu]; }

@@ -1,0 +1,73 @@
+cmake_minimum_required(VERSION 3.18)
+
+file(STRINGS include/trefoil/trefoil.h version_line REGEX "define TREFOIL_VERSION ")
+string(REGEX MATCH "[0-9.]+" version "${version_line}")
+project(Trefoil VERSION ${version} LANGUAGES C)
+
+option(BUILD_TESTING "Build the tests" ON)
+option(TREFOIL_WERROR "Treat compiler warnings as errors" OFF)
+option(TREFOIL_SANITIZE "Build with the address and undefined-behaviour sanitizers" OFF)
+
+if(NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
+endif()
+set(CMAKE_C_FLAGS_RELEASE "-O2")
+set(CMAKE_C_STANDARD 11)
+set(CMAKE_C_VISIBILITY_PRESET hidden)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+
+add_compile_definitions(_GNU_SOURCE)
+add_compile_options(-Wall -Wextra $<$<BOOL:${TREFOIL_WERROR}>:-Werror>)
+if(TREFOIL_SANITIZE)
+  add_compile_options(-fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer -g1)
+  add_link_options(-fsanitize=address,undefined)
+endif()
+
+find_package(OpenMP REQUIRED COMPONENTS C)
+find_package(ZLIB REQUIRED)
+set(dependencies OpenMP::OpenMP_C ZLIB::ZLIB m ${CMAKE_DL_LIBS})
+
+add_library(trefoil_settings INTERFACE)
+target_include_directories(trefoil_settings INTERFACE include src)
+target_link_libraries(trefoil_settings INTERFACE ${dependencies})
+
+include(cmake/kernels.cmake)
+
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS src/*.c)
+list(FILTER sources EXCLUDE REGEX "/src/kernels/")
+
+# Everything, with its internal symbols, which tests may use.
+add_library(trefoil_internal STATIC ${sources} ${kernel_text} ${kernel_objects})
+target_link_libraries(trefoil_internal PUBLIC trefoil_settings)
+
+# The libraries are made of one object whose internal symbols are local, so that they cannot clash with an
+# application's even in a static link.
+set(whole_object ${PROJECT_BINARY_DIR}/trefoil.o)
+add_custom_command(
+  OUTPUT ${whole_object}
+  COMMAND ${CMAKE_LINKER} -r --whole-archive $<TARGET_FILE:trefoil_internal> -o ${whole_object}
+  COMMAND ${CMAKE_OBJCOPY} --wildcard --keep-global-symbol=trefoil_* ${whole_object}
+  DEPENDS trefoil_internal
+  VERBATIM)
+add_custom_target(trefoil_object DEPENDS ${whole_object})
+
+add_library(trefoil SHARED ${whole_object})
+add_library(trefoil_static STATIC ${whole_object})
+set_target_properties(trefoil PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR})
+foreach(library trefoil trefoil_static)
+  add_dependencies(${library} trefoil_object)
+  set_target_properties(${library} PROPERTIES OUTPUT_NAME trefoil LINKER_LANGUAGE C)
+  target_include_directories(${library} PUBLIC include)
+  target_link_libraries(${library} PRIVATE ${dependencies})
+endforeach()
+
+if(BUILD_TESTING)
+  enable_testing()
+endif()
+add_subdirectory(cli)
+add_subdirectory(examples)
+if(BUILD_TESTING)
+  add_subdirectory(tests)
+  add_subdirectory(tests/cli)
+endif()

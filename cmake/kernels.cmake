@@ -1,0 +1,35 @@
+# The kernels: compiled now for each CPU instruction set and storage, and embedded as text for GPUs.
+# Sets kernel_objects and kernel_text.
+
+set(vector_flags_16 "")
+set(vector_flags_32 -mavx2 -mfma)
+set(vector_flags_64 -mavx2 -mfma -mavx512f -mavx512dq -mavx512vl)
+set(vector_sizes 16)
+if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
+  list(APPEND vector_sizes 32 64)
+endif()
+
+set(kernel_objects "")
+foreach(bytes IN LISTS vector_sizes)
+  foreach(storage 0 1 2)
+    set(target kernels_${bytes}_${storage})
+    add_library(${target} OBJECT src/kernels/cpu/kernels.c)
+    target_link_libraries(${target} PRIVATE trefoil_settings)
+    target_compile_definitions(${target} PRIVATE VECTOR_BYTES=${bytes} STORAGE=${storage})
+    # Debug information for fully unrolled kernels takes longer to make than their code.
+    target_compile_options(${target} PRIVATE ${vector_flags_${bytes}} -O2 -g0 -ffp-contract=fast
+                                             -fno-strict-aliasing -Wno-psabi)
+    list(APPEND kernel_objects $<TARGET_OBJECTS:${target}>)
+  endforeach()
+endforeach()
+
+file(GLOB_RECURSE kernel_files CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}/src src/kernels/*.h src/kernels/*.cu)
+list(FILTER kernel_files EXCLUDE REGEX "^kernels/cpu/")
+list(TRANSFORM kernel_files PREPEND ${PROJECT_SOURCE_DIR}/src/ OUTPUT_VARIABLE kernel_paths)
+set(kernel_text ${PROJECT_BINARY_DIR}/kernel_sources.c)
+add_custom_command(
+  OUTPUT ${kernel_text}
+  COMMAND ${CMAKE_COMMAND} -DROOT=${PROJECT_SOURCE_DIR}/src "-DFILES=${kernel_files}" -DOUTPUT=${kernel_text}
+          -P ${PROJECT_SOURCE_DIR}/cmake/embed.cmake
+  DEPENDS ${kernel_paths} cmake/embed.cmake
+  VERBATIM)

@@ -1,0 +1,109 @@
+/* The caller's own operator, as solvers see one. */
+#include "api/handles.h"
+#include "base/memory.h"
+
+#include <stdlib.h>
+
+typedef struct {
+    linop op;
+    trefoil_context *context;
+    trefoil_custom_options options;
+} custom_operator;
+
+typedef struct {
+    linear_system system;
+    custom_operator *custom;
+    scalar *minus_one; /* on the device */
+} custom_system;
+
+static void call(custom_operator *self, bool adjoint, field out, field in)
+{
+    report *report = &self->context->report;
+    if (!report_ok(report) || in.shape.columns == 0) return;
+    trefoil_spinor out_handle = {self->context, field_columns(out, 0, out.shape.columns), NULL, 1};
+    trefoil_spinor in_handle = {self->context, field_columns(in, 0, in.shape.columns), NULL, 1};
+    const bool applied = self->options.apply(self->options.user, &out_handle, &in_handle, adjoint);
+    if (applied)
+        report_clear(report); /* of a call whose failure it has dealt with */
+    else
+        report_failure(report, TREFOIL_ERROR_INTERRUPTED, "the custom operator gave up");
+}
+
+static void apply_in_system(linear_system *system, field out, field in, const application *how)
+{
+    call(((custom_system *)system)->custom, how->adjoint, out, in);
+    take_products(out, in, how);
+}
+
+/* The caller writes every column of r, so the others are wrong until they are next measured. */
+static void residual(linear_system *system, field r, field x, field b, column_mask mask)
+{
+    const custom_system *self = (custom_system *)system;
+    call(self->custom, false, r, x);
+    field_combine(&(combination){.y = r,
+                                 .keep = KEEP_MULTIPLE,
+                                 .multiple = {(const char *)self->minus_one, 0, 0},
+                                 .x = one_each(b),
+                                 .take_sums = true,
+                                 .mask = mask});
+}
+
+static void close_system(linear_system *system)
+{
+    custom_system *self = (custom_system *)system;
+    device_release(&self->custom->context->device, self->minus_one);
+    free(self);
+}
+
+static linear_system *open_system(linop *op, const system_request *request)
+{
+    device *device = request->domain->device;
+    custom_system *self = host_allocate(device->report, 1, sizeof *self, "a linear system");
+    if (!self) return NULL;
+    self->system = (linear_system){
+        .parity = PARITY_BOTH, .apply = apply_in_system, .residual = residual, .close = close_system};
+    self->custom = (custom_operator *)op;
+    self->minus_one = device_allocate(device, sizeof(scalar), "a linear system");
+    device_upload(device, self->minus_one, &(scalar){-1, 0}, sizeof(scalar));
+    return &self->system;
+}
+
+static void apply(linop *op, trefoil_part part, bool adjoint, field out, field in)
+{
+    custom_operator *self = (custom_operator *)op;
+    if (require(self->context, part == TREFOIL_PART_FULL, "a custom operator has no parts") &&
+        require(self->context, out.shape.parity == PARITY_BOTH && in.shape.parity == PARITY_BOTH,
+                "a custom operator needs spinors of both parities"))
+        call(self, adjoint, out, in);
+}
+
+static void destroy(linop *op) { free(op); }
+
+static trefoil_operator *create(trefoil_context *context, const trefoil_custom_options *options)
+{
+    custom_operator *self = host_allocate(&context->report, 1, sizeof *self, "an operator");
+    trefoil_operator *handle = host_allocate(&context->report, 1, sizeof *handle, "an operator");
+    if (!handle) {
+        free(self);
+        return NULL;
+    }
+    *self = (custom_operator){
+        {storage_of(options->lowest_precision), apply, open_system, destroy}, context, *options};
+    *handle = (trefoil_operator){context_retain(context), &self->op, NULL, NULL};
+    return handle;
+}
+
+trefoil_status trefoil_operator_create_custom(trefoil_context *context, const trefoil_custom_options *given,
+                                              trefoil_operator **created)
+{
+    if (created) *created = NULL;
+    if (!context) return TREFOIL_ERROR_ARGUMENT;
+    trefoil_custom_options options = TREFOIL_CUSTOM_DEFAULTS;
+    if (enter(context) && require_given(context, created, "custom") &&
+        take_options(context, &options, sizeof options, given) &&
+        require(context, options.apply, "apply is a null pointer") &&
+        require_range(context, options.lowest_precision, TREFOIL_PRECISION_DOUBLE, TREFOIL_PRECISION_HALF,
+                      "lowest_precision"))
+        *created = create(context, &options);
+    return leave(context);
+}

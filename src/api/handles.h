@@ -1,0 +1,67 @@
+/* The public handles, and what every public call does on the way in and out. */
+#pragma once
+
+#include "dirac/wilson.h"
+
+struct trefoil_context {
+    report report;
+    device device;
+    bool open;
+    int references;
+};
+
+struct trefoil_gauge {
+    trefoil_context *context;
+    gauge *gauge;
+    int references;
+};
+
+struct trefoil_spinor {
+    trefoil_context *context;
+    field field;
+    trefoil_spinor *whole; /* that this is a view of */
+    int references;
+};
+
+struct trefoil_operator {
+    trefoil_context *context;
+    linop *op;
+    trefoil_gauge *gauge;   /* null for the caller's own operator, */
+    wilson_operator *dirac; /* as is this */
+};
+
+/* Forgets the last failure, and fails if the context could not be opened. Either way, leave() follows. */
+bool enter(trefoil_context *context);
+trefoil_status leave(trefoil_context *context);
+
+trefoil_context *context_retain(trefoil_context *context);
+
+/* The checks record a failure unless they return true. */
+
+__attribute__((format(printf, 3, 4))) bool require(trefoil_context *context, bool condition,
+                                                   const char *format, ...);
+
+static inline bool require_given(trefoil_context *context, const void *pointer, const char *name)
+{
+    return require(context, pointer, "%s is a null pointer", name) && pointer;
+}
+
+bool require_range(trefoil_context *context, long long value, long long least, long long most,
+                   const char *name);
+
+/* Overlays `options`, which hold the defaults, with as much of them as the caller's version has. */
+bool take_options(trefoil_context *context, void *options, size_t size, const void *given);
+
+bool take_layout(trefoil_context *context, trefoil_layout *layout, const trefoil_layout *given);
+
+enum { SAME_PARITY = 1, SAME_COLUMNS = 2, SAME_PRECISION = 4, NO_OVERLAP = 8 };
+
+/* `other` must be on the same lattice and context as `first`, and meet the conditions. */
+bool require_alike(const trefoil_spinor *first, const trefoil_spinor *other, const char *name,
+                   int conditions);
+
+/* The spinor must be on the operator's lattice and context. */
+bool require_operand(const trefoil_operator *dirac, const trefoil_spinor *spinor, const char *name);
+
+/* As that, in double precision, with both parities. */
+bool require_whole(const trefoil_operator *dirac, const trefoil_spinor *spinor, const char *name);

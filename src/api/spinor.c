@@ -1,0 +1,141 @@
+#include "api/handles.h"
+#include "base/memory.h"
+#include "field/host_order.h"
+#include "measure/source.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+static const int parities[] = {[TREFOIL_PARITY_BOTH] = PARITY_BOTH,
+                               [TREFOIL_PARITY_EVEN] = PARITY_EVEN,
+                               [TREFOIL_PARITY_ODD] = PARITY_ODD};
+
+static trefoil_spinor *wrap(trefoil_context *context, field field, trefoil_spinor *whole)
+{
+    trefoil_spinor *handle = host_allocate(&context->report, 1, sizeof *handle, "a spinor");
+    if (!handle) {
+        field_release(&field);
+        return NULL;
+    }
+    *handle = (trefoil_spinor){context_retain(context), field, whole, 1};
+    if (whole) whole->references++;
+    return handle;
+}
+
+static trefoil_spinor *create(trefoil_context *context, const int dims[4],
+                              const trefoil_spinor_options *options)
+{
+    const int storage =
+        options->precision == TREFOIL_PRECISION_AUTO ? STORAGE_DOUBLE : storage_of(options->precision);
+    const field_shape shape = spinor_shape(storage, parities[options->parity], options->columns);
+    domain *domain = domain_acquire(
+        &context->device, dims, shape.columns * site_bytes(shape) / (shape.parity == PARITY_BOTH ? 1 : 2));
+    if (!domain) return NULL;
+    const field field = field_create(domain, shape, "a spinor");
+    domain_release(domain);
+    field_zero(field, ALL_COLUMNS);
+    return wrap(context, field, NULL);
+}
+
+trefoil_status trefoil_spinor_create(trefoil_context *context, const int dims[4],
+                                     const trefoil_spinor_options *given, trefoil_spinor **created)
+{
+    if (created) *created = NULL;
+    if (!context) return TREFOIL_ERROR_ARGUMENT;
+    trefoil_spinor_options options = TREFOIL_SPINOR_DEFAULTS;
+    if (enter(context) && require_given(context, created, "spinor") && require_given(context, dims, "dims") &&
+        take_options(context, &options, sizeof options, given) &&
+        require_range(context, options.columns, 0, TREFOIL_MAX_COLUMNS, "columns") &&
+        require_range(context, options.precision, 0, TREFOIL_PRECISION_HALF, "precision") &&
+        require_range(context, options.parity, 0, TREFOIL_PARITY_ODD, "parity"))
+        *created = create(context, dims, &options);
+    return leave(context);
+}
+
+trefoil_status trefoil_spinor_view(trefoil_spinor *whole, int first, int count, trefoil_spinor **view)
+{
+    if (view) *view = NULL;
+    if (!whole) return TREFOIL_ERROR_ARGUMENT;
+    trefoil_context *context = whole->context;
+    const int columns = whole->field.shape.columns;
+    if (enter(context) && require_given(context, view, "view") &&
+        require_range(context, first, 0, columns, "the first column") &&
+        require_range(context, count, 0, columns - first, "the count of columns"))
+        *view = wrap(context, field_columns(whole->field, first, count), whole);
+    return leave(context);
+}
+
+void trefoil_spinor_destroy(trefoil_spinor *spinor)
+{
+    while (spinor && --spinor->references == 0) {
+        trefoil_spinor *whole = spinor->whole;
+        field_release(&spinor->field);
+        trefoil_context_destroy(spinor->context);
+        free(spinor);
+        spinor = whole;
+    }
+}
+
+trefoil_status trefoil_spinor_describe(const trefoil_spinor *spinor, trefoil_spinor_options *described)
+{
+    if (!spinor) return TREFOIL_ERROR_ARGUMENT;
+    trefoil_spinor_options options = TREFOIL_SPINOR_DEFAULTS;
+    if (enter(spinor->context) && require_given(spinor->context, described, "options") &&
+        take_options(spinor->context, &options, sizeof options, described)) {
+        const field_shape shape = spinor->field.shape;
+        options.columns = shape.columns;
+        options.precision = precision_of(shape.storage);
+        for (options.parity = TREFOIL_PARITY_BOTH; parities[options.parity] != shape.parity;)
+            options.parity++;
+        memcpy(described, &options, options.size);
+    }
+    return leave(spinor->context);
+}
+
+static trefoil_status transfer(const trefoil_spinor *spinor, void *data, const trefoil_layout *given,
+                               transfer_direction direction)
+{
+    if (!spinor) return TREFOIL_ERROR_ARGUMENT;
+    trefoil_layout layout;
+    if (enter(spinor->context) && take_layout(spinor->context, &layout, given) &&
+        spinor->field.shape.columns && require_given(spinor->context, data, "data"))
+        spinors_transfer(spinor->field, data, &layout, direction);
+    return leave(spinor->context);
+}
+
+trefoil_status trefoil_spinor_import(trefoil_spinor *spinor, const void *data, const trefoil_layout *layout)
+{
+    return transfer(spinor, (void *)data, layout, TO_FIELD);
+}
+
+trefoil_status trefoil_spinor_export(const trefoil_spinor *spinor, void *data, const trefoil_layout *layout)
+{
+    return transfer(spinor, data, layout, TO_ARRAY);
+}
+
+trefoil_status trefoil_spinor_zero(trefoil_spinor *spinor)
+{
+    if (!spinor) return TREFOIL_ERROR_ARGUMENT;
+    if (enter(spinor->context)) field_zero(spinor->field, ALL_COLUMNS);
+    return leave(spinor->context);
+}
+
+trefoil_status trefoil_spinor_randomize(trefoil_spinor *spinor, uint64_t seed)
+{
+    if (!spinor) return TREFOIL_ERROR_ARGUMENT;
+    if (enter(spinor->context)) field_randomize(spinor->field, seed);
+    return leave(spinor->context);
+}
+
+trefoil_status trefoil_spinor_point_source(trefoil_spinor *spinor, const int site[4], int first_index)
+{
+    if (!spinor) return TREFOIL_ERROR_ARGUMENT;
+    trefoil_context *context = spinor->context;
+    const int columns = spinor->field.shape.columns;
+    if (enter(context) && require_given(context, site, "site") &&
+        require_site(spinor->field.domain, site, "site") &&
+        require_range(context, columns, 0, 12, "the number of a point source's columns") &&
+        require_range(context, first_index, 0, 12 - columns, "first_index"))
+        set_point_source(spinor->field, site, first_index);
+    return leave(context);
+}

@@ -1,0 +1,134 @@
+/* The CPU's instruction set and memory. */
+#include "backend/cpu/cpu.h"
+
+#include "base/memory.h"
+
+#include <math.h>
+#include <omp.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+enum { HUGE_PAGE = 2 << 20 };
+
+static const char *const simd_names[] = {"auto", "portable", "avx2", "avx512"};
+
+static trefoil_simd widest_simd(void)
+{
+#ifdef __x86_64__
+    if (!__builtin_cpu_supports("avx2") || !__builtin_cpu_supports("fma")) return TREFOIL_SIMD_PORTABLE;
+    const bool avx512 = __builtin_cpu_supports("avx512f") && __builtin_cpu_supports("avx512dq") &&
+                        __builtin_cpu_supports("avx512vl");
+    return avx512 ? TREFOIL_SIMD_AVX512 : TREFOIL_SIMD_AVX2;
+#else
+    return TREFOIL_SIMD_PORTABLE;
+#endif
+}
+
+static trefoil_simd simd_of_environment(report *report)
+{
+    const char *name = getenv("TREFOIL_SIMD");
+    if (!name || !*name) return TREFOIL_SIMD_AUTO;
+    for (trefoil_simd simd = TREFOIL_SIMD_AUTO; simd <= TREFOIL_SIMD_AVX512; simd++)
+        if (strcmp(name, simd_names[simd]) == 0) return simd;
+    report_failure(report, TREFOIL_ERROR_ARGUMENT,
+                   "TREFOIL_SIMD is '%s'; it must be auto, portable, avx2 or avx512", name);
+    return TREFOIL_SIMD_AUTO;
+}
+
+static bool lay_out(domain *domain)
+{
+    const cpu_state *cpu = domain->device->state;
+    const int wanted = cpu->vector_bytes / (int)sizeof(float), most = most_lanes(&domain->lattice);
+    domain->parity_slots = domain->lattice.sites / 2;
+    return lane_map_create(domain->device->report, &domain->lanes, &domain->lattice,
+                           wanted < most ? wanted : most);
+}
+
+/* The memory is not touched here, so each page goes to the node of the thread that first writes it. */
+static void *allocate(device *device, size_t bytes)
+{
+    (void)device;
+    void *memory = NULL;
+    if (posix_memalign(&memory, bytes >= HUGE_PAGE ? HUGE_PAGE : 64, bytes) != 0) return NULL;
+    if (bytes >= HUGE_PAGE) madvise(memory, bytes, MADV_HUGEPAGE);
+    return memory;
+}
+
+static void release(device *device, void *memory)
+{
+    (void)device;
+    free(memory);
+}
+
+static void copy(device *device, void *to, const void *from, size_t bytes)
+{
+    (void)device;
+    memcpy(to, from, bytes);
+}
+
+static const double *totals(device *device) { return ((const cpu_state *)device->state)->totals.data; }
+
+static double triad_seconds(float *restrict a, const float *restrict b, const float *restrict c, size_t count)
+{
+    const double start = omp_get_wtime();
+#pragma omp parallel for simd schedule(static)
+    for (size_t k = 0; k < count; k++) a[k] = b[k] + 3 * c[k];
+    return omp_get_wtime() - start;
+}
+
+static double bandwidth(device *device)
+{
+    const size_t count = (size_t)32 << 20, bytes = 3 * count * sizeof(float);
+    float *a = allocate(device, bytes);
+    if (!a) return device_memory_is_short(device, bytes, "the triad");
+    float *b = a + count, *c = b + count;
+#pragma omp parallel for schedule(static)
+    for (size_t k = 0; k < count; k++) a[k] = b[k] = c[k] = 1;
+    double seconds[3];
+    for (int k = 0; k < 3; k++) seconds[k] = triad_seconds(a, b, c, count);
+    free(a);
+    return (double)bytes / fmax(fmin(seconds[0], seconds[1]), fmin(fmax(seconds[0], seconds[1]), seconds[2]));
+}
+
+static void close_cpu(device *device)
+{
+    cpu_state *cpu = device->state;
+    device_release(device, cpu->partial_sums.data);
+    device_release(device, cpu->totals.data);
+    device_release(device, cpu->columns.data);
+    release_idle_memory(device);
+    free(cpu);
+}
+
+static const backend cpu_backend = {.close = close_cpu,
+                                    .lay_out = lay_out,
+                                    .allocate = allocate,
+                                    .release = release,
+                                    .upload = copy,
+                                    .download = copy,
+                                    .launch = cpu_launch,
+                                    .totals = totals,
+                                    .reorder = cpu_reorder,
+                                    .sum_slices = cpu_sum_slices,
+                                    .bandwidth = bandwidth};
+
+bool cpu_open(device *device, const trefoil_context_options *options)
+{
+    trefoil_simd simd = options->simd ? options->simd : simd_of_environment(device->report);
+    if (simd > widest_simd())
+        return report_failure(device->report, TREFOIL_ERROR_DEVICE, "this CPU lacks %s", simd_names[simd]);
+    if (simd == TREFOIL_SIMD_AUTO) simd = widest_simd();
+    cpu_state *cpu = host_allocate(device->report, 1, sizeof *cpu, "a context");
+    if (!cpu) return false;
+    cpu->vector_bytes = 16 << (simd - TREFOIL_SIMD_PORTABLE);
+    device->state = cpu;
+    device->backend = &cpu_backend;
+    device->capacity = (size_t)sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE);
+    const int threads = omp_get_max_threads();
+    snprintf(device->name, sizeof device->name, "cpu (%s, %d thread%s)", simd_names[simd], threads,
+             threads == 1 ? "" : "s");
+    return true;
+}

@@ -1,0 +1,13 @@
+/* The CPU back end's parts. */
+#pragma once
+
+#include "backend/backend.h"
+
+typedef struct {
+    int vector_bytes;
+    scratch partial_sums, totals, columns;
+} cpu_state;
+
+double cpu_launch(const launch *launch);
+void cpu_reorder(const domain *domain, const reorder_arguments *arguments);
+void cpu_sum_slices(const domain *domain, const slice_sum_arguments *arguments);

@@ -1,0 +1,138 @@
+/* Runs a site kernel on all threads. A row of slots is the unit of work, and of partial sums, so the
+ * sums do not depend on the threads. */
+#include "backend/cpu/cpu.h"
+#include "kernels/cpu/job.h"
+
+#include <math.h>
+#include <omp.h>
+#include <stdbool.h>
+#include <string.h>
+#ifdef __x86_64__
+#include <xmmintrin.h>
+#endif
+
+#include "kernels/steps/take_step.h"
+
+enum { ROW_SLOTS = 256 };
+
+/* Beyond this, a thread's share of the output will have left the caches before it is read again. */
+enum { STREAM_BYTES = 2 << 20 };
+
+static cpu_kernel *find_kernel(const launch *launch)
+{
+    static cpu_kernel *const *const tables[][STORAGE_COUNT] = {
+        {cpu_kernels_16_0, cpu_kernels_16_1, cpu_kernels_16_2},
+#ifdef __x86_64__
+        {cpu_kernels_32_0, cpu_kernels_32_1, cpu_kernels_32_2},
+        {cpu_kernels_64_0, cpu_kernels_64_1, cpu_kernels_64_2},
+#endif
+    };
+    return tables[launch->domain->lanes.lanes / 8][launch->storage][launch->kernel];
+}
+
+static int list_columns(int *columns, const launch *launch)
+{
+    int count = 0;
+    for (int column = 0; column < launch->columns; column++)
+        if (!launch->mask.flags || *(const int *)(launch->mask.flags + column * launch->mask.stride))
+            columns[count++] = column;
+    return count;
+}
+
+/* The tails of a point source's solution underflow single precision, and x86 is very slow on subnormal
+ * numbers. Returns the thread's mode, for restore_subnormals(). */
+static unsigned flush_subnormals(bool flush)
+{
+#ifdef __x86_64__
+    const unsigned mode = _mm_getcsr();
+    if (flush) _mm_setcsr(mode | 0x8040);
+    return mode;
+#else
+    return flush;
+#endif
+}
+
+static void restore_subnormals(unsigned mode)
+{
+#ifdef __x86_64__
+    _mm_setcsr(mode);
+#else
+    (void)mode;
+#endif
+}
+
+static void run_row(const launch *launch, cpu_job job, int row)
+{
+    cpu_kernel *kernel = find_kernel(launch);
+    const int count = job.count, most = kernel_descriptions[launch->kernel].grouped ? CPU_GROUP : 1;
+    const int groups = (count + most - 1) / most, *columns = job.columns;
+    job.first_slot = row * ROW_SLOTS;
+    job.end_slot = (int)fmin(job.first_slot + ROW_SLOTS, (double)launch->domain->parity_slots);
+    for (int group = 0; group < groups; group++) {
+        const int first = group * count / groups;
+        job.columns = columns + first;
+        job.count = (group + 1) * count / groups - first;
+        kernel(launch->arguments, &job);
+    }
+}
+
+/* A thread takes the same rows of each parity in every launch, so it finds them in its own memory. */
+static void run_rows(const launch *launch, const cpu_job *all, int rows)
+{
+    const size_t row_sums = (size_t)launch->columns * launch->sums;
+#pragma omp parallel if (rows > 1)
+    {
+        const unsigned mode = flush_subnormals(launch->storage != STORAGE_DOUBLE);
+        for (int k = 0; k < parity_count(launch->parity); k++) {
+#pragma omp for schedule(static) nowait
+            for (int row = 0; row < rows; row++) {
+                cpu_job job = *all;
+                job.parity = first_parity(launch->parity) + k;
+                job.sums += ((size_t)k * rows + row) * row_sums;
+                run_row(launch, job, row);
+            }
+        }
+        restore_subnormals(mode);
+    }
+}
+
+static void finish_sums(const launch *launch, const cpu_job *all, int rows, double *totals)
+{
+    const size_t row_sums = (size_t)launch->columns * launch->sums;
+    memset(totals, 0, row_sums * sizeof *totals);
+    for (int row = 0; row < rows; row++)
+        for (int g = 0; g < all->count; g++)
+            for (int k = all->columns[g] * launch->sums; k < (all->columns[g] + 1) * launch->sums; k++)
+                totals[k] += all->sums[row * row_sums + k];
+    if (launch->step.kind == STEP_NONE) return;
+    for (int column = 0; column < launch->columns; column++)
+        take_step(&launch->step, column, totals + (size_t)column * launch->sums);
+}
+
+double cpu_launch(const launch *launch)
+{
+    const domain *domain = launch->domain;
+    device *device = domain->device;
+    cpu_state *cpu = device->state;
+    const int rows = (int)((domain->parity_slots + ROW_SLOTS - 1) / ROW_SLOTS),
+              all_rows = rows * parity_count(launch->parity);
+    const size_t row_bytes = (size_t)launch->columns * launch->sums * sizeof(double);
+    int *columns =
+        scratch_reserve(device, &cpu->columns, launch->columns * sizeof *columns, "a list of columns");
+    double *partial_sums =
+        scratch_reserve(device, &cpu->partial_sums, all_rows * row_bytes + 1, "partial sums");
+    double *totals = scratch_reserve(device, &cpu->totals, row_bytes + 1, "sums");
+    if (!totals) return 0;
+
+    const double start = omp_get_wtime();
+    cpu_job all = {.lattice = &domain->lattice,
+                   .map = &domain->lanes,
+                   .count = list_columns(columns, launch),
+                   .columns = columns,
+                   .sum_count = launch->sums,
+                   .sums = partial_sums};
+    all.stream = all.count * launch->output.column_bytes > (size_t)STREAM_BYTES * omp_get_max_threads();
+    if (all.count) run_rows(launch, &all, rows);
+    if (launch->sums) finish_sums(launch, &all, all_rows, totals);
+    return omp_get_wtime() - start;
+}

@@ -1,0 +1,123 @@
+#include "backend/cuda/compiler.h"
+
+#include "backend/backend.h"
+#include "backend/cuda/library.h"
+#include "backend/cuda/sources.h"
+#include "base/memory.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { MOST_OPTIONS = 24 };
+
+#define NVRTC_ENTRY(member, symbol)                \
+    {                                              \
+#symbol, offsetof(nvrtc_functions, member) \
+    }
+
+bool compiler_open(report *report, compiler *compiler, int architecture, const char *cache_folder)
+{
+    static const library_function functions[] = {NVRTC_ENTRY(version, nvrtcVersion),
+                                                 NVRTC_ENTRY(create, nvrtcCreateProgram),
+                                                 NVRTC_ENTRY(compile, nvrtcCompileProgram),
+                                                 NVRTC_ENTRY(destroy, nvrtcDestroyProgram),
+                                                 NVRTC_ENTRY(log_size, nvrtcGetProgramLogSize),
+                                                 NVRTC_ENTRY(log, nvrtcGetProgramLog),
+                                                 NVRTC_ENTRY(code_size, nvrtcGetCUBINSize),
+                                                 NVRTC_ENTRY(code, nvrtcGetCUBIN)};
+    static const char *const usual[] = {"libnvrtc.so", "libnvrtc.so.13", "libnvrtc.so.12",
+                                        "/usr/local/cuda/lib64/libnvrtc.so", NULL};
+    const char *const chosen[] = {getenv("TREFOIL_NVRTC"), NULL};
+    if (!library_load(report, "CUDA's run-time compiler", chosen[0] ? chosen : usual, functions,
+                      sizeof functions / sizeof *functions, &compiler->nvrtc))
+        return false;
+    compiler->nvrtc.version(&compiler->major, &compiler->minor);
+    compiler->architecture = architecture;
+    cache_open(&compiler->cache, cache_folder);
+    return true;
+}
+
+__attribute__((format(printf, 2, 3))) static void append(program *program, const char *format, ...)
+{
+    const size_t length = strlen(program->text);
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(program->text + length, sizeof program->text - length, format, arguments);
+    va_end(arguments);
+}
+
+static void append_list(program *program, const char *macro, const int *values, size_t count)
+{
+    append(program, " -D%s=%d", macro, values[0]);
+    for (size_t k = 1; k < count; k++) append(program, ",%d", values[k]);
+}
+
+program plain_program(const char *name)
+{
+    program plain = {""};
+    append(&plain, "kernels/cuda/%s.cu -DSTORAGE=%d", name, STORAGE_DOUBLE);
+    return plain;
+}
+
+program site_program(const launch *launch, kernel_variant variant, const int *extents)
+{
+    const kernel_description *kernel = &kernel_descriptions[launch->kernel];
+    program site = {""};
+    append(&site, "kernels/cuda/site_kernel.cu -DKERNEL=%s -DKERNEL_HEADER=<kernels/%s.h>", kernel->name,
+           kernel->name);
+    append(&site, " -DSTORAGE=%d -DGROUP=%d -DSTREAM=%d --maxrregcount=%d", launch->storage, variant.group,
+           variant.stream, variant.registers);
+    append_list(&site, "FORM", launch->arguments, kernel->form_bytes / sizeof(int));
+    if (extents) append_list(&site, "EXTENTS", extents, 4);
+    return site;
+}
+
+static void report_log(report *report, const compiler *compiler, void *unit, const char *name)
+{
+    size_t bytes = 0;
+    compiler->nvrtc.log_size(unit, &bytes);
+    char *log = host_allocate(report, bytes + 1, 1, "the compiler's log");
+    if (log) compiler->nvrtc.log(unit, log);
+    report_failure(report, TREFOIL_ERROR_DEVICE, "NVRTC %d.%d could not compile %s: %s", compiler->major,
+                   compiler->minor, name, log ? log : "");
+    free(log);
+}
+
+/* `words` holds the file and the options, and is cut into them. */
+static void *compile(report *report, const compiler *compiler, char *words, size_t *bytes)
+{
+    const char *options[MOST_OPTIONS], *file = strsep(&words, " ");
+    int count = 0;
+    while (words && count < MOST_OPTIONS) options[count++] = strsep(&words, " ");
+    char source[128];
+    snprintf(source, sizeof source, "#include \"%s\"\n", file);
+    void *unit = NULL, *code = NULL;
+    if (compiler->nvrtc.create(&unit, source, "trefoil.cu", kernel_source_count, kernel_source_texts,
+                               kernel_source_names) != 0) {
+        report_failure(report, TREFOIL_ERROR_DEVICE, "NVRTC could not start on %s", file);
+        return NULL;
+    }
+    if (compiler->nvrtc.compile(unit, count, options) != 0 || compiler->nvrtc.code_size(unit, bytes) != 0)
+        report_log(report, compiler, unit, file);
+    else
+        code = host_allocate(report, *bytes, 1, "a compiled kernel");
+    if (code) compiler->nvrtc.code(unit, code);
+    compiler->nvrtc.destroy(&unit);
+    return code;
+}
+
+void *compiler_build(report *report, const compiler *compiler, const program *program, size_t *bytes)
+{
+    char words[sizeof program->text + 128], key[sizeof words + 128];
+    snprintf(words, sizeof words, "%s -arch=sm_%d -default-device --fmad=false --ftz=true", program->text,
+             compiler->architecture);
+    snprintf(key, sizeof key, "cubin %s %d.%d %s", kernel_source_digest, compiler->major, compiler->minor,
+             words);
+    void *code = cache_read(&compiler->cache, key, bytes);
+    if (code) return code;
+    code = compile(report, compiler, words, bytes);
+    if (code) cache_write(&compiler->cache, key, code, *bytes);
+    return code;
+}

@@ -1,0 +1,47 @@
+/* Compiles the embedded kernels to machine code with NVRTC, which needs no GPU. */
+#pragma once
+
+#include "backend/cuda/cache.h"
+#include "backend/device.h"
+
+typedef struct {
+    int (*version)(int *, int *);
+    int (*create)(void **, const char *, const char *, int, const char *const *, const char *const *);
+    int (*compile)(void *, int, const char *const *);
+    int (*destroy)(void **);
+    int (*log_size)(void *, size_t *);
+    int (*log)(void *, char *);
+    int (*code_size)(void *, size_t *);
+    int (*code)(void *, char *);
+} nvrtc_functions;
+
+typedef struct {
+    nvrtc_functions nvrtc;
+    int major, minor; /* NVRTC's */
+    int architecture; /* as in sm_90 */
+    disk_cache cache;
+} compiler;
+
+/* A file of kernels/cuda, and the options that specialise it, all separated by spaces. */
+typedef struct {
+    char text[384];
+} program;
+
+/* The choices for a site kernel that need their own machine code. */
+typedef struct {
+    int group;     /* columns of a thread */
+    int registers; /* at most */
+    int stream;    /* data that is used once leaves the caches first */
+} kernel_variant;
+
+bool compiler_open(report *report, compiler *compiler, int architecture, const char *cache_folder);
+
+/* A kernel that is not a site kernel. */
+program plain_program(const char *name);
+
+/* `extents` are compiled in, unless null. */
+program site_program(const launch *launch, kernel_variant variant, const int *extents);
+
+/* Returns a cubin, from the cache if it is there, to be freed; or null with a failure. Threads may call
+ * this at once, each with its own report. */
+void *compiler_build(report *report, const compiler *compiler, const program *program, size_t *bytes);

@@ -1,0 +1,69 @@
+/* The CUDA back end's parts. */
+#pragma once
+
+#include "backend/backend.h"
+#include "backend/cuda/compiler.h"
+#include "backend/cuda/driver.h"
+#include "kernels/cuda/sweep.h"
+
+typedef struct module module;
+typedef struct plan plan;
+
+typedef struct {
+    cuda_driver driver;
+    compiler compiler;
+    int card, cache_bytes;
+    void *context, *stream, *events[2];
+    trefoil_tuning tuning;
+    module *modules;
+    plan *plans;
+    void *finish; /* the kernel that adds partial sums */
+    scratch partial_sums, totals;
+    unsigned *arrivals;
+    bool backward; /* the direction of the latest sweep */
+} cuda_state;
+
+static inline cuda_state *cuda_of(const device *device) { return device->state; }
+
+/* Records the failure of a driver call. Returns whether all is still well. */
+bool cuda_check(device *device, int result, const char *doing);
+
+/* Seconds of GPU time between the two. */
+void cuda_start_clock(device *device);
+double cuda_stop_clock(device *device);
+
+/* Sets the kernel of each program, compiling side by side those that are new. */
+bool cuda_load(device *device, const program *programs, int count, void **functions);
+void cuda_unload_all(device *device);
+
+/* How thread blocks cover the lattice; see kernels/cuda/sweep.h. Each divides what it tiles. */
+typedef struct {
+    int cells, z, t;
+    int groups; /* of columns */
+    int slab;   /* in tiles of z */
+} tile_shape;
+
+typedef struct {
+    kernel_variant variant;
+    tile_shape tile;
+} launch_choice;
+
+/* What there is to tile, as the largest tile. */
+tile_shape whole_shape(const launch *launch, int group);
+launch_choice default_choice(const launch *launch);
+
+/* Launches the site kernel itself, without finishing its sums. */
+void cuda_sweep(const launch *launch, void *function, const launch_choice *choice);
+
+/* The fastest choice for this launch and card, from the cache or by timing. */
+launch_choice cuda_tune(const launch *launch);
+
+double cuda_launch(const launch *launch);
+void cuda_forget_plans(device *device);
+void cuda_run(device *device, void *function, cuda_launch_shape shape, const void *arguments,
+              const gpu_sweep *sweep);
+void cuda_reorder(const domain *domain, const reorder_arguments *arguments);
+void cuda_sum_slices(const domain *domain, const slice_sum_arguments *arguments);
+
+void cuda_repeat(device *device, recording **recording, void (*work)(void *), void *argument);
+void cuda_forget(device *device, recording *recording);

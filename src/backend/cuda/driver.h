@@ -1,0 +1,79 @@
+/* The part of the CUDA driver's interface that is used, declared here so that no toolkit is needed to
+ * build. Device addresses and handles are pointers, and each call returns 0 on success. */
+#pragma once
+
+#include "base/report.h"
+
+typedef struct {
+    int id;
+    int padding;
+    union {
+        int flag;
+        char bytes[64];
+        void *aligned;
+    } value;
+} cuda_launch_attribute;
+
+typedef struct {
+    unsigned grid[3], block[3], shared_bytes;
+    void *stream;
+    cuda_launch_attribute *attributes;
+    unsigned attribute_count;
+} cuda_launch_shape;
+
+/* FUNCTION(member, symbol, parameters) */
+#define CUDA_FUNCTIONS(FUNCTION)                                                                    \
+    FUNCTION(initialise, cuInit, (unsigned))                                                        \
+    FUNCTION(error_text, cuGetErrorString, (int, const char **))                                    \
+    FUNCTION(get_device, cuDeviceGet, (int *, int))                                                 \
+    FUNCTION(device_name, cuDeviceGetName, (char *, int, int))                                      \
+    FUNCTION(device_attribute, cuDeviceGetAttribute, (int *, int, int))                             \
+    FUNCTION(device_memory, cuDeviceTotalMem_v2, (size_t *, int))                                   \
+    FUNCTION(current_device, cuCtxGetDevice, (int *))                                               \
+    FUNCTION(retain_context, cuDevicePrimaryCtxRetain, (void **, int))                              \
+    FUNCTION(release_context, cuDevicePrimaryCtxRelease_v2, (int))                                  \
+    FUNCTION(push_context, cuCtxPushCurrent_v2, (void *))                                           \
+    FUNCTION(pop_context, cuCtxPopCurrent_v2, (void **))                                            \
+    FUNCTION(synchronize, cuCtxSynchronize, (void))                                                 \
+    FUNCTION(create_stream, cuStreamCreate, (void **, unsigned))                                    \
+    FUNCTION(destroy_stream, cuStreamDestroy_v2, (void *))                                          \
+    FUNCTION(wait_for_stream, cuStreamSynchronize, (void *))                                        \
+    FUNCTION(allocate, cuMemAlloc_v2, (void **, size_t))                                            \
+    FUNCTION(release, cuMemFree_v2, (void *))                                                       \
+    FUNCTION(upload, cuMemcpyHtoDAsync_v2, (void *, const void *, size_t, void *))                  \
+    FUNCTION(download, cuMemcpyDtoHAsync_v2, (void *, const void *, size_t, void *))                \
+    FUNCTION(copy, cuMemcpyDtoDAsync_v2, (void *, const void *, size_t, void *))                    \
+    FUNCTION(fill, cuMemsetD8Async, (void *, unsigned char, size_t, void *))                        \
+    FUNCTION(load_module, cuModuleLoadData, (void **, const void *))                                \
+    FUNCTION(unload_module, cuModuleUnload, (void *))                                               \
+    FUNCTION(find_function, cuModuleGetFunction, (void **, void *, const char *))                   \
+    FUNCTION(function_attribute, cuFuncGetAttribute, (int *, int, void *))                          \
+    FUNCTION(launch, cuLaunchKernelEx, (const cuda_launch_shape *, void *, void **, void **))       \
+    FUNCTION(create_event, cuEventCreate, (void **, unsigned))                                      \
+    FUNCTION(destroy_event, cuEventDestroy_v2, (void *))                                            \
+    FUNCTION(record_event, cuEventRecord, (void *, void *))                                         \
+    FUNCTION(event_milliseconds, cuEventElapsedTime, (float *, void *, void *))                     \
+    FUNCTION(begin_capture, cuStreamBeginCapture_v2, (void *, int))                                 \
+    FUNCTION(end_capture, cuStreamEndCapture, (void *, void **))                                    \
+    FUNCTION(instantiate_graph, cuGraphInstantiateWithFlags, (void **, void *, unsigned long long)) \
+    FUNCTION(destroy_graph, cuGraphDestroy, (void *))                                               \
+    FUNCTION(launch_graph, cuGraphLaunch, (void *, void *))                                         \
+    FUNCTION(destroy_executable, cuGraphExecDestroy, (void *))
+
+#define CUDA_MEMBER(member, symbol, parameters) int(*member) parameters; // NOLINT(bugprone-macro-parentheses)
+typedef struct {
+    CUDA_FUNCTIONS(CUDA_MEMBER)
+} cuda_driver;
+
+enum {
+    CUDA_OUT_OF_MEMORY = 2,
+    CUDA_ATTRIBUTE_CACHE_BYTES = 38,
+    CUDA_ATTRIBUTE_MAJOR = 75,
+    CUDA_ATTRIBUTE_MINOR = 76,
+    CUDA_FUNCTION_MOST_THREADS = 0,
+    CUDA_STREAM_NON_BLOCKING = 1,
+    CUDA_CAPTURE_RELAXED = 2,
+    CUDA_LAUNCH_OVERLAP = 6 /* programmatic stream serialisation */
+};
+
+bool cuda_driver_load(report *report, cuda_driver *driver);

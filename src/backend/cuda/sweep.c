@@ -1,0 +1,93 @@
+/* Turns a tile shape into a grid of thread blocks; see kernels/cuda/sweep.h. */
+#include "backend/cuda/cuda.h"
+
+#include <string.h>
+
+static bool has_whole_planes(const lattice *lattice)
+{
+    return lattice->extent[0] / 2 * lattice->extent[1] % CELL_SITES == 0;
+}
+
+tile_shape whole_shape(const launch *launch, int group)
+{
+    const int *extent = launch->domain->lattice.extent, groups = launch->columns / group;
+    if (!has_whole_planes(&launch->domain->lattice))
+        return (tile_shape){(int)(launch->domain->parity_slots / CELL_SITES), 1, 1, groups, 1};
+    return (tile_shape){extent[0] / 2 * extent[1] / CELL_SITES, extent[2], extent[3], groups, extent[2]};
+}
+
+launch_choice default_choice(const launch *launch)
+{
+    const tile_shape whole = whole_shape(launch, 1);
+    const int z = whole.z > 1 ? 2 : 1, cells = whole.z > 1 ? 2 - whole.cells % 2 : 4;
+    return (launch_choice){{.group = 1, .registers = 255}, {cells, z, 1, 1, whole.z / z}};
+}
+
+static divisor make_divisor(int value) { return (divisor){(1ULL << 63) / value + 1, value}; }
+
+static gpu_sweep describe_lattice(const lattice *lattice)
+{
+    gpu_sweep sweep = {0};
+    memcpy(sweep.extent, lattice->extent, sizeof sweep.extent);
+    memcpy(sweep.origin, lattice->origin, sizeof sweep.origin);
+    memcpy(sweep.global, lattice->global, sizeof sweep.global);
+    return sweep;
+}
+
+void cuda_run(device *device, void *function, cuda_launch_shape shape, const void *arguments,
+              const gpu_sweep *sweep)
+{
+    const cuda_state *cuda = cuda_of(device);
+    void *parameters[] = {(void *)arguments, (void *)sweep};
+    shape.stream = cuda->stream;
+    if (report_ok(device->report))
+        cuda_check(device, cuda->driver.launch(&shape, function, parameters, NULL), "launching a kernel");
+}
+
+void cuda_sweep(const launch *launch, void *function, const launch_choice *choice)
+{
+    cuda_state *cuda = cuda_of(launch->domain->device);
+    const tile_shape tile = choice->tile, whole = whole_shape(launch, choice->variant.group);
+    const int parities = parity_count(launch->parity);
+    gpu_sweep sweep = describe_lattice(&launch->domain->lattice);
+    sweep.first_parity = first_parity(launch->parity);
+    sweep.mask = launch->mask;
+    sweep.partial_sums = cuda->partial_sums.data;
+    sweep.sum_count = launch->sums;
+    sweep.partial_count = launch->domain->parity_slots / CELL_SITES * parities;
+    sweep.plane_sites = whole.cells * CELL_SITES;
+    sweep.slice_planes = whole.z;
+    sweep.tile_z_shift = __builtin_ctz(tile.z);
+    sweep.column_blocks = make_divisor(whole.groups / tile.groups);
+    sweep.time_tiles = make_divisor(whole.t / tile.t);
+    sweep.slabs = make_divisor(whole.z / tile.z / tile.slab);
+    sweep.backward = cuda->backward = !cuda->backward;
+    const cuda_launch_shape shape = {
+        .grid = {sweep.column_blocks.value * ((whole.cells + tile.cells - 1) / tile.cells), tile.slab,
+                 sweep.time_tiles.value * sweep.slabs.value * parities},
+        .block = {tile.cells * CELL_SITES, tile.z * tile.t, tile.groups}};
+    cuda_run(launch->domain->device, function, shape, launch->arguments, &sweep);
+}
+
+static void run_plain(const domain *domain, const char *name, cuda_launch_shape shape, const void *arguments)
+{
+    const program plain = plain_program(name);
+    const gpu_sweep sweep = describe_lattice(&domain->lattice);
+    void *function = NULL;
+    if (cuda_load(domain->device, &plain, 1, &function))
+        cuda_run(domain->device, function, shape, arguments, &sweep);
+}
+
+void cuda_reorder(const domain *domain, const reorder_arguments *arguments)
+{
+    const unsigned blocks = (arguments->range.count + CELL_SITES - 1) / CELL_SITES;
+    run_plain(domain, "reorder", (cuda_launch_shape){.grid = {blocks, 1, 1}, .block = {256, 1, 1}},
+              arguments);
+}
+
+void cuda_sum_slices(const domain *domain, const slice_sum_arguments *arguments)
+{
+    const cuda_launch_shape shape = {.grid = {arguments->reals, domain->lattice.extent[3], 1},
+                                     .block = {512, 1, 1}};
+    run_plain(domain, "slice_sum", shape, arguments);
+}

@@ -1,0 +1,107 @@
+/* A CPU or a GPU: its memory, and the launch of kernels. Work is done in the order of the calls, perhaps
+ * after they return. Once the report holds a failure, nothing more is done. */
+#pragma once
+
+#include "base/report.h"
+#include "kernels/list.h"
+#include "kernels/steps/step.h"
+#include "kernels/transfer.h"
+#include "lattice/lanes.h"
+
+typedef struct backend backend;
+typedef struct block block;
+typedef struct domain domain;
+typedef struct recording recording;
+
+typedef struct {
+    const backend *backend;
+    void *state; /* the back end's own */
+    report *report;
+    char name[128];
+    bool is_gpu;
+    domain *domains;
+
+    block *blocks;
+    size_t capacity, used, idle, peak; /* bytes */
+    bool poison;                       /* fresh memory holds NaNs */
+
+    bool profiling;
+    trefoil_profile_entry profile[KERNEL_COUNT][STORAGE_COUNT];
+} device;
+
+/* A lattice as one device lays it out. Fields of equal extents share one. */
+struct domain {
+    device *device;
+    lattice lattice;
+    int64_t parity_slots; /* the sites of one parity, with padding */
+    lane_map lanes;       /* on a CPU */
+    int references;
+    domain *next;
+};
+
+/* A field that a launch writes, which the tuner replaces by a copy. */
+typedef struct {
+    const view *field; /* within the arguments */
+    int columns;
+    size_t column_bytes; /* without padding */
+} launch_output;
+
+/* The least that a launch must do at each site. */
+typedef struct {
+    double shared_bytes, column_bytes, column_flops;
+} launch_cost;
+
+typedef struct {
+    kernel_id kernel;
+    int storage;
+    const void *arguments;
+    const domain *domain;
+    int parity, columns;
+    column_mask mask;
+    int sums;         /* for each column; they depend on neither threads nor tuning */
+    solver_step step; /* what to do with them, besides keeping them for device_read_sums() */
+    bool tuned;
+    launch_output output; /* of a tuned launch, if it has any */
+    launch_cost cost;
+} launch;
+
+/* Returns false with a failure, and then needs no device_close(). */
+bool device_open(device *device, report *report, const trefoil_context_options *options);
+void device_close(device *device);
+
+/* Each public call that uses the device lies between these two. They may nest. */
+void device_enter(device *device);
+void device_leave(device *device);
+
+/* Null after a failure. It fails at once if a field with that many bytes a site could never fit. */
+domain *domain_acquire(device *device, const int dims[4], size_t wanted_site_bytes);
+void domain_release(domain *domain);
+
+/* Uninitialised, or null after a failure. Released memory is kept for reuse, so both are cheap. */
+void *device_allocate(device *device, size_t bytes, const char *purpose);
+void device_release(device *device, void *memory);
+
+/* The host's side may be reused as soon as these return. */
+void device_upload(device *device, void *to, const void *from, size_t bytes);
+bool device_download(device *device, void *to, const void *from, size_t bytes);
+bool device_synchronize(device *device);
+
+void device_launch(const launch *launch);
+
+/* Copies sums[column][k] of the latest launch that took any. Masked columns have zeros. */
+bool device_read_sums(device *device, double *sums, int count);
+
+/* Does what `work` launches, which must be the same every time, with no uploads, downloads or allocations.
+ * A GPU records it in *recording, which starts as null, and then replays that. */
+void device_repeat(device *device, recording **recording, void (*work)(void *), void *argument);
+void device_forget(device *device, recording *recording);
+
+/* The array and the sums are in device memory. */
+void device_reorder(const domain *domain, const reorder_arguments *arguments);
+void device_sum_slices(const domain *domain, const slice_sum_arguments *arguments);
+
+/* In bytes per second; see trefoil_context_bandwidth(). */
+double device_bandwidth(device *device);
+
+/* Fills in the kernels that have run, the costliest first, and returns how many. */
+int device_profile(const device *device, trefoil_profile_entry *entries, int capacity);

@@ -1,0 +1,112 @@
+/* Device memory. A solve wants the same blocks as the one before it, and a GPU's own allocator takes
+ * longer than a small solve, so released blocks are kept. */
+#include "backend/backend.h"
+#include "base/memory.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+struct block {
+    void *memory;
+    size_t bytes;
+    bool idle;
+    block *next;
+};
+
+bool device_memory_is_short(device *device, size_t bytes, const char *purpose)
+{
+    return memory_is_short(device->report, (double)bytes, device->is_gpu ? "GPU" : "host", purpose);
+}
+
+/* Gives up idle blocks until no more than `kept` bytes of them are left. */
+static void trim(device *device, size_t kept)
+{
+    for (block **link = &device->blocks; *link && device->idle > kept;) {
+        block *candidate = *link;
+        if (!candidate->idle) {
+            link = &candidate->next;
+            continue;
+        }
+        *link = candidate->next;
+        device->idle -= candidate->bytes;
+        device->backend->release(device, candidate->memory);
+        free(candidate);
+    }
+}
+
+void release_idle_memory(device *device) { trim(device, 0); }
+
+/* Idle blocks may raise what is held to a little above the most that was ever in use. */
+static size_t idle_allowance(const device *device, size_t wanted)
+{
+    const size_t used = device->used + wanted, peak = used > device->peak ? used : device->peak;
+    const size_t most = peak + peak / 16 + (16 << 20);
+    return (most < device->capacity ? most : device->capacity) - used;
+}
+
+static block *add_block(device *device, size_t bytes, const char *purpose)
+{
+    void *memory = NULL;
+    if (bytes <= device->capacity - device->used) {
+        trim(device, idle_allowance(device, bytes));
+        memory = device->backend->allocate(device, bytes);
+    }
+    if (!memory && bytes <= device->capacity - device->used) {
+        trim(device, 0);
+        memory = device->backend->allocate(device, bytes);
+    }
+    if (!memory) device_memory_is_short(device, bytes, purpose);
+    block *added = host_allocate(device->report, 1, sizeof *added, purpose);
+    if (!added) {
+        if (memory) device->backend->release(device, memory);
+        return NULL;
+    }
+    *added = (block){memory, bytes, true, device->blocks};
+    device->idle += bytes;
+    return device->blocks = added;
+}
+
+static void poison(device *device, char *memory, size_t bytes)
+{
+    char not_numbers[1 << 16];
+    memset(not_numbers, 0xFF, sizeof not_numbers);
+    for (size_t done = 0; done < bytes; done += sizeof not_numbers)
+        device_upload(device, memory + done, not_numbers,
+                      bytes - done < sizeof not_numbers ? bytes - done : sizeof not_numbers);
+}
+
+void *device_allocate(device *device, size_t bytes, const char *purpose)
+{
+    if (!report_ok(device->report)) return NULL;
+    if (bytes == 0) bytes = 1;
+    block *found = device->blocks;
+    while (found && !(found->idle && found->bytes == bytes)) found = found->next;
+    if (!found) found = add_block(device, bytes, purpose);
+    if (!found) return NULL;
+    found->idle = false;
+    device->idle -= bytes;
+    device->used += bytes;
+    if (device->used > device->peak) device->peak = device->used;
+    if (device->poison) poison(device, found->memory, bytes);
+    return found->memory;
+}
+
+void device_release(device *device, void *memory)
+{
+    if (!memory) return;
+    block *found = device->blocks;
+    while (found->memory != memory) found = found->next;
+    found->idle = true;
+    device->idle += found->bytes;
+    device->used -= found->bytes;
+}
+
+void *scratch_reserve(device *device, scratch *scratch, size_t bytes, const char *purpose)
+{
+    if (bytes > scratch->bytes) {
+        device_release(device, scratch->data);
+        scratch->data = device_allocate(device, bytes, purpose);
+        scratch->bytes = scratch->data ? bytes : 0;
+    }
+    return report_ok(device->report) ? scratch->data : NULL;
+}

@@ -1,0 +1,105 @@
+#include "dirac/wilson_stencil.h"
+
+#include <math.h>
+
+enum { HOP_FLOPS = 1320, CLOVER_FLOPS = 552 };
+
+static number make_number(double value) { return (number){value, (float)value}; }
+
+/* Whole phases give exactly 1 or -1. */
+static void set_boundaries(hop_form *form, hop_fields *fields, const double phases[4])
+{
+    for (int mu = 0; mu < 4; mu++) {
+        const double phase = remainder(phases[mu], 2);
+        const bool twisted = phase != round(phase);
+        form->twisted |= twisted << mu;
+        fields->boundary[mu][0] = make_number(cos(M_PI * phase));
+        fields->boundary[mu][1] = make_number(twisted ? sin(M_PI * phase) : 0);
+    }
+}
+
+static bool has_clover(const wilson_stencil *stencil) { return stencil->clover.domain; }
+
+static launch_cost site_term_cost(const wilson_stencil *stencil)
+{
+    return has_clover(stencil) ? (launch_cost){(double)site_bytes(stencil->clover.shape), 0, CLOVER_FLOPS}
+                               : (launch_cost){0, 0, SPINOR_REALS};
+}
+
+static launch_cost pass_cost(const wilson_stencil *stencil, const wilson_pass *pass, const application *how)
+{
+    launch_cost cost = pass->mode == WILSON_HOP ? (launch_cost){0} : site_term_cost(stencil);
+    const double spinor_bytes = (double)site_bytes(pass->out.shape);
+    const bool reads_own = pass->own.domain && pass->own.view.data != pass->in.view.data;
+    cost.shared_bytes += (double)stencil->links.bytes * (pass->out.shape.parity == PARITY_BOTH ? 4 : 8);
+    cost.column_bytes += spinor_bytes * (2 + reads_own + (pass->source.domain != NULL));
+    if (how->sums > SUM_WITH_OUT)
+        *(how->with.view.column_bytes ? &cost.column_bytes : &cost.shared_bytes) += spinor_bytes;
+    cost.column_flops += HOP_FLOPS + 2.0 * SPINOR_REALS * (how->sums + reads_own);
+    return cost;
+}
+
+void wilson_hop(const wilson_stencil *stencil, const wilson_pass *pass, const application *how)
+{
+    wilson_arguments arguments = {.form = {{stencil->links.reals, how->adjoint, 0},
+                                           pass->mode,
+                                           has_clover(stencil) && pass->mode != WILSON_HOP,
+                                           how->sums},
+                                  .hop = {.in = pass->in.view, .links = stencil->links.view},
+                                  .out = pass->out.view,
+                                  .own = pass->own.view,
+                                  .source = pass->source.view,
+                                  .with = how->with.view,
+                                  .clover = stencil->clover.view,
+                                  .factor = make_number(pass->factor),
+                                  .diagonal = make_number(stencil->diagonal)};
+    set_boundaries(&arguments.form.hop, &arguments.hop, stencil->phases);
+    launch launch = launch_over(pass->out, KERNEL_wilson, &arguments);
+    tune_launch(&launch, &arguments.out, pass->out);
+    launch.mask = how->mask;
+    launch.sums = how->sums;
+    launch.step = how->step;
+    launch.cost = pass_cost(stencil, pass, how);
+    device_launch(&launch);
+}
+
+void wilson_site_term(const wilson_stencil *stencil, bool inverse, field out, field in, column_mask mask)
+{
+    const site_term_arguments arguments = {{has_clover(stencil), inverse},
+                                           out.view,
+                                           in.view,
+                                           stencil->clover.view,
+                                           make_number(stencil->diagonal)};
+    launch launch = launch_over(out, KERNEL_site_term, &arguments);
+    launch.mask = mask;
+    launch.cost = site_term_cost(stencil);
+    launch.cost.column_bytes = 2.0 * (double)site_bytes(out.shape);
+    device_launch(&launch);
+}
+
+/* 1 - H† A^-1 H† A^-1 / 4, whose first division cannot be fused with a hop. */
+static void apply_symmetric_adjoint(const wilson_stencil *stencil, field out, field in, field between,
+                                    const application *how)
+{
+    const application plain = {.adjoint = true, .mask = how->mask};
+    wilson_site_term(stencil, true, out, in, how->mask);
+    wilson_hop(stencil, &(wilson_pass){WILSON_DIVIDE, 1, .out = between, .in = out}, &plain);
+    const wilson_stencil identity = {stencil->links, {0}, 1, stencil->phases};
+    wilson_hop(&identity, &(wilson_pass){WILSON_ADD_SITE_TERM, -0.25, .out = out, .in = between, .own = in},
+               how);
+}
+
+void wilson_apply(const wilson_stencil *stencil, trefoil_even_odd form, field out, field in, field between,
+                  const application *how)
+{
+    if (form == TREFOIL_EVEN_ODD_NONE) {
+        wilson_hop(stencil, &(wilson_pass){WILSON_ADD_SITE_TERM, -0.5, .out = out, .in = in, .own = in}, how);
+    } else if (form == TREFOIL_EVEN_ODD_SYMMETRIC && how->adjoint) {
+        apply_symmetric_adjoint(stencil, out, in, between, how);
+    } else {
+        const int mode = form == TREFOIL_EVEN_ODD_SYMMETRIC ? WILSON_DIVIDE_ADD : WILSON_ADD_SITE_TERM;
+        wilson_hop(stencil, &(wilson_pass){WILSON_DIVIDE, 1, .out = between, .in = in},
+                   &(application){.adjoint = how->adjoint, .mask = how->mask});
+        wilson_hop(stencil, &(wilson_pass){mode, -0.25, .out = out, .in = between, .own = in}, how);
+    }
+}

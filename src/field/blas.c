@@ -1,0 +1,93 @@
+#include "field/blas.h"
+
+vectors one_each(field field) { return (vectors){field, 1, 0, false}; }
+
+vectors batches_from(field first, int count)
+{
+    return (vectors){first, count, first.shape.columns * first.view.column_bytes, false};
+}
+
+vectors all_columns(field field)
+{
+    vectors all = {field, field.shape.columns, field.view.column_bytes, true};
+    all.first.view.column_bytes = 0;
+    return all;
+}
+
+/* An empty list takes y's storage, so that it needs no kernel of its own. */
+static vectors_form form_of(const vectors *list, field y)
+{
+    return (vectors_form){(list->count ? list->first : y).shape.storage, list->count && list->shared};
+}
+
+static vectors_view view_of(const vectors *list)
+{
+    return (vectors_view){list->first.view, list->stride, list->count};
+}
+
+static void add_cost(launch_cost *cost, const vectors *list)
+{
+    *(list->shared ? &cost->shared_bytes : &cost->column_bytes) +=
+        (double)list->count * (double)site_bytes(list->first.shape);
+    cost->column_flops += 4.0 * SPINOR_REALS * list->count;
+}
+
+void field_combine(const combination *c)
+{
+    const combine_arguments arguments = {
+        .form = {c->y.shape.storage, form_of(&c->x, c->y), form_of(&c->z, c->y)},
+        .y = c->y.view,
+        .x = view_of(&c->x),
+        .z = view_of(&c->z),
+        .a = c->a,
+        .multiple = c->multiple,
+        .keep = c->keep,
+        .store = !c->dry && (c->x.count || c->keep != KEEP_ALL),
+        .take_sums = c->take_sums || c->z.count};
+    const bool wide = arguments.form.y_storage == STORAGE_DOUBLE ||
+                      arguments.form.x.storage == STORAGE_DOUBLE ||
+                      arguments.form.z.storage == STORAGE_DOUBLE;
+    launch launch = launch_over(c->y, KERNEL_combine, &arguments);
+    launch.storage = wide ? STORAGE_DOUBLE : STORAGE_SINGLE;
+    launch.mask = c->mask;
+    launch.sums = arguments.take_sums ? combination_sums(c->z.count) : 0;
+    launch.step = c->step;
+    launch.cost.column_bytes = (double)site_bytes(c->y.shape) * ((c->keep != KEEP_NONE) + arguments.store);
+    add_cost(&launch.cost, &c->x);
+    add_cost(&launch.cost, &c->z);
+    const bool is_block = (c->x.shared && c->x.count > 1) || (c->z.shared && c->z.count > 1);
+    if (is_block && launch.columns > 1) tune_launch(&launch, &arguments.y, c->y);
+    device_launch(&launch);
+}
+
+void field_zero(field y, column_mask mask) { field_combine(&(combination){.y = y, .mask = mask}); }
+
+void field_copy(field to, field from, column_mask mask)
+{
+    field_combine(&(combination){.y = to, .x = one_each(from), .mask = mask});
+}
+
+void field_axpy(coefficients a, field x, field y, column_mask mask)
+{
+    field_combine(&(combination){.y = y, .keep = KEEP_ALL, .x = one_each(x), .a = a, .mask = mask});
+}
+
+void field_advance(coefficients alpha, field p, field w, field x, field r, column_mask mask)
+{
+    const advance_arguments arguments = {{x.shape.storage}, x.view, r.view, p.view, w.view, alpha};
+    launch launch = launch_over(r, KERNEL_advance, &arguments);
+    const size_t passes = p.view.data == r.view.data ? 3 : 4;
+    launch.mask = mask;
+    launch.cost =
+        (launch_cost){0, (double)(2 * site_bytes(x.shape) + passes * site_bytes(r.shape)), 8 * SPINOR_REALS};
+    device_launch(&launch);
+}
+
+void field_randomize(field field, uint64_t seed)
+{
+    const random_spinor_arguments arguments = {{field.shape.storage}, field.view, seed};
+    launch launch = launch_over(field, KERNEL_random_spinor, &arguments);
+    launch.storage = STORAGE_DOUBLE;
+    launch.cost.column_bytes = (double)site_bytes(field.shape);
+    device_launch(&launch);
+}

@@ -1,0 +1,66 @@
+#include "field/block.h"
+
+#include "base/memory.h"
+
+#include <stdlib.h>
+
+/* A matrix [term][column] on the device, or none. Release its data. */
+static coefficients upload_matrix(device *device, const scalar *matrix, int terms, int columns)
+{
+    if (!matrix || !terms) return (coefficients){0};
+    const size_t row_bytes = columns * sizeof *matrix;
+    char *data = device_allocate(device, terms * row_bytes, "coefficients");
+    device_upload(device, data, matrix, terms * row_bytes);
+    return (coefficients){data, sizeof *matrix, (long long)row_bytes};
+}
+
+static vectors some_of(vectors list, int first)
+{
+    list.count = list.count - first < MAX_DOTS ? list.count - first : MAX_DOTS;
+    if (first) list.first.view.data += first * list.stride;
+    return list;
+}
+
+static void collect_sums(const block_operation *operation, int first, int count)
+{
+    const int columns = operation->y.shape.columns, width = combination_sums(count);
+    double *sums = host_allocate(field_report(operation->y), (size_t)columns * width, sizeof *sums, "sums");
+    if (sums && device_read_sums(field_device(operation->y), sums, columns * width))
+        for (int j = 0; j < columns; j++) {
+            const double *own = sums + (size_t)j * width;
+            if (operation->norms2 && first == 0) operation->norms2[j] = own[SUM_NORM2];
+            for (int k = 0; k < count; k++)
+                operation->dots[(size_t)(first + k) * columns + j] =
+                    (scalar){own[SUM_DOTS + 2 * k], own[SUM_DOTS + 2 * k + 1]};
+        }
+    free(sums);
+}
+
+bool field_block(const block_operation *operation)
+{
+    const field y = operation->y;
+    device *device = field_device(y);
+    const coefficients a = upload_matrix(device, operation->a, operation->x.count, y.shape.columns);
+    const coefficients multiples = upload_matrix(device, operation->multiples, 1, y.shape.columns);
+    combination pass = {.y = y,
+                        .keep = operation->keep,
+                        .multiple = multiples,
+                        .x = operation->x,
+                        .a = a,
+                        .take_sums = operation->norms2 || operation->z.count,
+                        .dry = operation->dry};
+    for (int first = 0; first == 0 || first < operation->z.count; first += MAX_DOTS) {
+        pass.z = some_of(operation->z, first);
+        field_combine(&pass);
+        if (pass.take_sums) collect_sums(operation, first, pass.z.count);
+        if (!operation->dry) pass = (combination){.y = y, .keep = KEEP_ALL, .take_sums = true};
+    }
+    device_release(device, (void *)a.data);
+    device_release(device, (void *)multiples.data);
+    return report_ok(device->report);
+}
+
+bool field_norms2(field y, double *norms2)
+{
+    return field_block(&(block_operation){.y = y, .keep = KEEP_ALL, .norms2 = norms2});
+}

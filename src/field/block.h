@@ -1,0 +1,22 @@
+/* Linear algebra whose coefficients and sums are the host's. */
+#pragma once
+
+#include "field/blas.h"
+
+/* y_j = keep y_j + sum_i a[i][j] x_i, and then dots[k][j] = <z_k, y_j> and norms2[j] = |y_j|^2, for any
+ * number of vectors. Parts that are not wanted are left zero. */
+typedef struct {
+    field y;
+    int keep; /* KEEP_MULTIPLE takes multiples[j] */
+    const scalar *multiples;
+    vectors x;
+    const scalar *a;
+    vectors z;
+    scalar *dots;
+    double *norms2;
+    bool dry; /* y is not changed */
+} block_operation;
+
+bool field_block(const block_operation *operation);
+
+bool field_norms2(field y, double *norms2);

@@ -1,0 +1,87 @@
+#include "field/field.h"
+
+/* Keeps the same site of different columns out of the same cache sets. */
+enum { COLUMN_PADDING = 9 * 512 };
+
+size_t site_bytes(field_shape shape)
+{
+    return (size_t)shape.reals * (8 >> shape.storage) +
+           (shape.storage == STORAGE_HALF && shape.scaled ? sizeof(float) : 0);
+}
+
+static size_t parity_bytes(field field) { return field.domain->parity_slots * site_bytes(field.shape); }
+
+static size_t used_column_bytes(field field)
+{
+    return parity_bytes(field) * (field.shape.parity == PARITY_BOTH ? 2 : 1);
+}
+
+field field_create(domain *domain, field_shape shape, const char *purpose)
+{
+    field created = {domain, shape, {0}, true};
+    created.view.parity_bytes = shape.parity == PARITY_BOTH ? (long long)parity_bytes(created) : 0;
+    created.view.column_bytes = (long long)used_column_bytes(created) + COLUMN_PADDING;
+    created.view.data =
+        device_allocate(domain->device, (size_t)created.view.column_bytes * shape.columns, purpose);
+    domain->references++;
+    return created;
+}
+
+void field_release(field *released)
+{
+    if (released->owns) {
+        device_release(released->domain->device, released->view.data);
+        domain_release(released->domain);
+    }
+    *released = (field){0};
+}
+
+static field offset_part(field whole, long long bytes)
+{
+    if (whole.view.data) whole.view.data += bytes;
+    whole.owns = false;
+    return whole;
+}
+
+field field_columns(field whole, int first, int count)
+{
+    whole.shape.columns = count;
+    return offset_part(whole, first * whole.view.column_bytes);
+}
+
+field field_parity(field whole, int parity)
+{
+    if (parity == whole.shape.parity) return offset_part(whole, 0);
+    field part = offset_part(whole, parity * whole.view.parity_bytes);
+    part.view.parity_bytes = 0;
+    return field_relabelled(part, parity);
+}
+
+field field_relabelled(field field, int parity)
+{
+    field.shape.parity = parity;
+    return offset_part(field, 0);
+}
+
+bool fields_overlap(field a, field b)
+{
+    const uintptr_t a_start = (uintptr_t)a.view.data, a_end = a_start + a.shape.columns * a.view.column_bytes;
+    const uintptr_t b_start = (uintptr_t)b.view.data, b_end = b_start + b.shape.columns * b.view.column_bytes;
+    return a.shape.columns && b.shape.columns && a_start < b_end && b_start < a_end;
+}
+
+launch launch_over(field field, kernel_id kernel, const void *arguments)
+{
+    return (launch){.kernel = kernel,
+                    .storage = field.shape.storage,
+                    .arguments = arguments,
+                    .domain = field.domain,
+                    .parity = field.shape.parity,
+                    .columns = field.shape.columns};
+}
+
+void tune_launch(launch *launch, const view *written, field field)
+{
+    launch->tuned = true;
+    launch->output = (launch_output){written, field.shape.columns, used_column_bytes(field)};
+}

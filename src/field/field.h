@@ -1,0 +1,50 @@
+/* A batch of columns of per-site data on a device. The struct is a small description that is passed by
+ * value; only the one that field_create() returned owns the memory. */
+#pragma once
+
+#include "backend/device.h"
+
+typedef struct {
+    int storage, parity, columns;
+    int reals;   /* of a site */
+    bool scaled; /* in half precision, each site has a scale */
+} field_shape;
+
+typedef struct {
+    domain *domain;
+    field_shape shape;
+    view view;
+    bool owns;
+} field;
+
+static inline field_shape spinor_shape(int storage, int parity, int columns)
+{
+    return (field_shape){storage, parity, columns, SPINOR_REALS, true};
+}
+
+size_t site_bytes(field_shape shape);
+
+/* The values are undefined. After a failure the field has no memory, and can still be passed around and
+ * released. `purpose` is for the message. */
+field field_create(domain *domain, field_shape shape, const char *purpose);
+
+/* Also takes a zeroed struct, or one that was released before. */
+void field_release(field *field);
+
+/* Parts of a field, which share its memory. */
+field field_columns(field whole, int first, int count);
+field field_parity(field whole, int parity);
+
+/* The memory of a field of one parity, to hold the other one. */
+field field_relabelled(field field, int parity);
+
+bool fields_overlap(field a, field b);
+
+static inline device *field_device(field field) { return field.domain->device; }
+static inline report *field_report(field field) { return field.domain->device->report; }
+
+/* A launch over the field's sites and columns, in its precision. */
+launch launch_over(field field, kernel_id kernel, const void *arguments);
+
+/* Marks the launch for tuning. `written` is the view of `field` within the launch's arguments. */
+void tune_launch(launch *launch, const view *written, field field);

@@ -1,0 +1,98 @@
+#include "field/host_order.h"
+
+#include "field/blas.h"
+
+/* A host's array reaches a GPU in pieces of about this size. */
+enum { STAGE_BYTES = 16 << 20 };
+
+static int real_bytes(const trefoil_layout *layout)
+{
+    return layout->precision == TREFOIL_PRECISION_SINGLE ? 4 : 8;
+}
+
+static size_t array_site_bytes(field field, const trefoil_layout *layout)
+{
+    return (size_t)field.shape.columns * field.shape.reals * real_bytes(layout);
+}
+
+static int64_t site_count(field field)
+{
+    return field.domain->lattice.sites / (field.shape.parity == PARITY_BOTH ? 1 : 2);
+}
+
+static void reorder_in_pieces(const domain *domain, reorder_arguments piece, size_t bytes_a_site)
+{
+    const site_range whole = piece.range;
+    const long long most = STAGE_BYTES / (long long)bytes_a_site;
+    char *array = piece.array;
+    piece.array =
+        device_allocate(domain->device, (whole.count < most ? whole.count : most) * bytes_a_site, "staging");
+    for (long long done = 0; done < whole.count; done += most) {
+        piece.range = (site_range){whole.parity, whole.first + done,
+                                   whole.count - done < most ? whole.count - done : most};
+        const size_t bytes = piece.range.count * bytes_a_site;
+        if (piece.to_field) device_upload(domain->device, piece.array, array + done * bytes_a_site, bytes);
+        device_reorder(domain, &piece);
+        if (!piece.to_field) device_download(domain->device, array + done * bytes_a_site, piece.array, bytes);
+    }
+    device_release(domain->device, piece.array);
+}
+
+/* The array is the caller's, so its work on it must be over before ours, and ours before we return. */
+bool field_transfer_sites(field field, site_range range, void *array, const trefoil_layout *layout,
+                          transfer_direction direction)
+{
+    device *device = field_device(field);
+    const reorder_arguments arguments = {.field = field.view,
+                                         .array = array,
+                                         .range = range,
+                                         .field_real_bytes = 8 >> field.shape.storage,
+                                         .array_real_bytes = real_bytes(layout),
+                                         .reals = field.shape.reals,
+                                         .parts = field.shape.columns,
+                                         .colour_first = field.shape.reals == SPINOR_REALS &&
+                                                         layout->indices == TREFOIL_COLOUR_SPIN,
+                                         .to_field = direction == TO_FIELD};
+    if (layout->on_device) device_synchronize(device);
+    if (device->is_gpu && !layout->on_device)
+        reorder_in_pieces(field.domain, arguments, array_site_bytes(field, layout));
+    else
+        device_reorder(field.domain, &arguments);
+    return device_synchronize(device);
+}
+
+bool field_transfer(field field, void *array, const trefoil_layout *layout, transfer_direction direction)
+{
+    const int64_t sites = site_count(field);
+    if (field.shape.parity != PARITY_BOTH || layout->sites == TREFOIL_SITES_NATURAL)
+        return field_transfer_sites(field, (site_range){field.shape.parity, 0, sites}, array, layout,
+                                    direction);
+    char *odd = (char *)array + sites / 2 * array_site_bytes(field, layout);
+    return field_transfer_sites(field, (site_range){PARITY_EVEN, 0, sites / 2}, array, layout, direction) &&
+           field_transfer_sites(field, (site_range){PARITY_ODD, 0, sites / 2}, odd, layout, direction);
+}
+
+/* Fixed point needs a whole site at once, so it goes through single precision. */
+static void transfer_half(field column, void *array, const trefoil_layout *layout,
+                          transfer_direction direction)
+{
+    field single =
+        field_create(column.domain, spinor_shape(STORAGE_SINGLE, column.shape.parity, 1), "a spinor");
+    if (direction == TO_ARRAY) field_copy(single, column, ALL_COLUMNS);
+    field_transfer(single, array, layout, direction);
+    if (direction == TO_FIELD) field_copy(column, single, ALL_COLUMNS);
+    field_release(&single);
+}
+
+bool spinors_transfer(field spinors, void *array, const trefoil_layout *layout, transfer_direction direction)
+{
+    for (int k = 0; k < spinors.shape.columns; k++) {
+        const field column = field_columns(spinors, k, 1);
+        char *own = (char *)array + k * site_count(column) * array_site_bytes(column, layout);
+        if (spinors.shape.storage == STORAGE_HALF)
+            transfer_half(column, own, layout, direction);
+        else
+            field_transfer(column, own, layout, direction);
+    }
+    return report_ok(field_report(spinors));
+}

@@ -1,0 +1,7 @@
+/* Quenched fields with the Wilson action. */
+#pragma once
+
+#include "gauge/gauge.h"
+
+/* As trefoil_gauge_heatbath(), for valid options. Only the first two rows of each link are read. */
+bool gauge_heatbath(gauge *gauge, const trefoil_heatbath_options *options);

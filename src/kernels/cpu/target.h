@@ -1,0 +1,128 @@
+/* Sites, memory and sums for kernels on a CPU. A field is [vector][word][lane]. */
+#pragma once
+
+#include "kernels/cpu/job.h"
+#include "kernels/cpu/vector.h"
+#include "kernels/interface.h"
+
+#define GROUP CPU_GROUP
+#define for_each_column(g, task) rolled_for (int g = 0; g < (task)->count; g++)
+
+enum { USE_AGAIN, USE_ONCE };
+
+/* The sites that lie in the lanes `lane ^ turn` of the vector `index`. */
+typedef struct {
+    unsigned index, parity, turn;
+    const cpu_job *job;
+} site;
+
+typedef double lane_sum __attribute__((vector_size(8 * LANES)));
+
+typedef struct {
+    site x;
+    int count;
+    const int *column;
+    lane_sum (*sums)[MAX_SUMS];
+} task;
+
+/* The back end leaves out the columns that are not. */
+INLINE int is_wanted(const task *task, int g) { return g < task->count; }
+
+INLINE int output_use(const task *task) { return task->x.job->stream ? USE_ONCE : USE_AGAIN; }
+
+INLINE void emit_sums(const task *task, int g, int first, const real *values, int count)
+{
+    for (int k = 0; k < count; k++) task->sums[g][first + k] += __builtin_convertvector(values[k], lane_sum);
+}
+
+INLINE lane_step step_from(site x, int mu, int step)
+{
+    const size_t vectors = (size_t)x.job->lattice->sites / 2 / LANES;
+    return x.job->map->steps[WIDE][(x.parity * vectors + x.index) * 8 + 2 * mu + (step < 0)];
+}
+
+INLINE site neighbour(site x, int mu, int step)
+{
+    const lane_step to = step_from(x, mu, step);
+    return (site){to.vector, x.parity ^ 1, x.turn ^ to.turn, x.job};
+}
+
+/* For the task's own site. */
+INLINE lane_mask crosses_boundary(site x, int mu, int step)
+{
+    return ((lane_integer)step_from(x, mu, step).crossing & 1 << lane_numbers()) != 0;
+}
+
+/* Moves values that were loaded at y into the lanes of the site that y was reached from. */
+INLINE void align_lanes(real *values, int count, site y)
+{
+    if (y.turn)
+        unrolled_for (int k = 0; k < count; k++) values[k] = turn_lanes(values[k], y.turn);
+}
+
+/* The natural index in the whole lattice of the task's own site. */
+INLINE void global_site(site x, word *low, word *high)
+{
+    const lattice *lattice = x.job->lattice;
+    const uint32_t *natural = x.job->map->natural + x.parity * lattice->sites / 2 + (size_t)x.index * LANES;
+    *low = *high = splat_word(0);
+    for (int lane = 0; lane < LANES; lane++) {
+        const uint64_t index = global_index(lattice, natural[lane]);
+        (*low)[lane] = (uint32_t)index;
+        (*high)[lane] = index >> 32;
+    }
+}
+
+/* Vectors are visited in order, and so mostly are their neighbours: the next visit wants the next one. */
+INLINE void prefetch_next(const void *wanted, size_t site_bytes)
+{
+    __builtin_prefetch((const char *)wanted + site_bytes, 0, 2);
+}
+
+INLINE void load_doubles(real *to, const char *data, unsigned index, int first, int count, int total, int use)
+{
+    (void)use;
+    const real *from = (const real *)data + (size_t)index * total + first;
+    unrolled_for (int k = 0; k < count; k++) {
+        prefetch_next(from + k, total * sizeof(real));
+        to[k] = from[k];
+    }
+}
+
+INLINE void store_vectors(real *to, const real *from, int count, int use)
+{
+    if (use == USE_ONCE)
+        unrolled_for (int k = 0; k < count; k++) store_past_cache(to + k, from[k]);
+    else
+        unrolled_for (int k = 0; k < count; k++) to[k] = from[k];
+}
+
+INLINE void store_doubles(char *data, unsigned index, const real *from, int total, int use)
+{
+    store_vectors((real *)data + (size_t)index * total, from, total, use);
+}
+
+/* Words are laid out for vectors of floats, of which a vector of doubles covers half. */
+INLINE size_t word_offset(unsigned index, int k, int total)
+{
+    return (((size_t)(index >> WIDE) * total + k) << WIDE) + (index & WIDE);
+}
+
+INLINE void load_words(word *to, const char *data, unsigned index, int first, int count, int total, int use)
+{
+    (void)use;
+    const word *from = (const word *)data + word_offset(index, first, total);
+    unrolled_for (int k = 0; k < count; k++) {
+        prefetch_next(from + (k << WIDE), (size_t)total * VECTOR_BYTES);
+        to[k] = from[k << WIDE];
+    }
+}
+
+INLINE void store_words(char *data, unsigned index, const word *from, int total, int use)
+{
+    word *to = (word *)data + word_offset(index, 0, total);
+    if (WIDE)
+        unrolled_for (int k = 0; k < total; k++) to[2 * k] = from[k];
+    else
+        store_vectors((real *)to, (const real *)from, total, use);
+}

@@ -1,0 +1,120 @@
+/* `real` as a vector of VECTOR_BYTES, and what C's operators cannot say about it. */
+#pragma once
+
+#include <math.h>
+#include <stdint.h>
+
+#define INLINE static inline __attribute__((always_inline))
+#define unrolled_for _Pragma("GCC unroll 64") for
+#define rolled_for _Pragma("GCC unroll 1") for
+
+#define WIDE (STORAGE == 0)
+#if WIDE
+typedef double lane_real;
+typedef int64_t lane_integer;
+#else
+typedef float lane_real;
+typedef int32_t lane_integer;
+#endif
+
+enum { LANES = VECTOR_BYTES / sizeof(lane_real) };
+
+typedef lane_real real __attribute__((vector_size(VECTOR_BYTES)));
+typedef lane_integer lane_mask __attribute__((vector_size(VECTOR_BYTES)));
+typedef uint32_t word __attribute__((vector_size(4 * LANES)));
+typedef float narrow_real __attribute__((vector_size(4 * LANES)));
+
+#if VECTOR_BYTES > 16
+#include <immintrin.h>
+#endif
+#if VECTOR_BYTES == 64 && WIDE
+#define INTRINSIC(name) _mm512_##name##_pd
+#elif VECTOR_BYTES == 64
+#define INTRINSIC(name) _mm512_##name##_ps
+#elif VECTOR_BYTES == 32 && WIDE
+#define INTRINSIC(name) _mm256_##name##_pd
+#elif VECTOR_BYTES == 32
+#define INTRINSIC(name) _mm256_##name##_ps
+#endif
+
+INLINE real splat(double value) { return (lane_real)value - (real){0}; }
+INLINE word splat_word(unsigned value) { return value + (word){0}; }
+
+/* The compiler fuses this where the CPU can. */
+INLINE real multiply_add(real a, real b, real c) { return a * b + c; }
+INLINE real reciprocal(real a) { return 1 / a; }
+
+INLINE real choose(lane_mask first, real a, real b)
+{
+    return (real)((first & (lane_mask)a) | (~first & (lane_mask)b));
+}
+INLINE real copy_sign(real magnitude, real sign) { return choose((lane_mask)splat(-0.0), sign, magnitude); }
+INLINE real absolute(real a) { return copy_sign(a, splat(0)); }
+
+INLINE bool any(lane_mask mask)
+{
+    lane_integer found = 0;
+    for (int lane = 0; lane < LANES; lane++) found |= mask[lane];
+    return found;
+}
+
+INLINE lane_mask lane_numbers(void)
+{
+    lane_mask numbers = {0};
+    unrolled_for (int lane = 0; lane < LANES; lane++) numbers[lane] = lane;
+    return numbers;
+}
+
+INLINE real by_lane(double (*function)(double), real a)
+{
+    for (int lane = 0; lane < LANES; lane++) a[lane] = (lane_real)function(a[lane]);
+    return a;
+}
+
+INLINE real logarithm(real a) { return by_lane(log, a); }
+INLINE real cosine_of_turns(real a) { return by_lane(cos, a * splat(2 * M_PI)); }
+
+#ifdef INTRINSIC
+INLINE real square_root(real a) { return INTRINSIC(sqrt)(a); }
+INLINE real maximum(real a, real b) { return INTRINSIC(max)(a, b); }
+INLINE void store_past_cache(void *to, real a) { INTRINSIC(stream)(to, a); }
+INLINE void finish_stores(void) { _mm_sfence(); }
+#else
+INLINE real square_root(real a) { return by_lane(sqrt, a); }
+INLINE real maximum(real a, real b) { return choose(a > b, a, b); }
+INLINE void store_past_cache(void *to, real a) { *(real *)to = a; }
+INLINE void finish_stores(void) {}
+#endif
+
+/* Lane l of the result is lane l ^ turn of a. */
+INLINE real turn_lanes(real a, unsigned turn)
+{
+#if VECTOR_BYTES == 64
+    return INTRINSIC(permutexvar)((__m512i)(lane_numbers() ^ (lane_integer)turn), a);
+#elif VECTOR_BYTES == 32
+    const __m256i order = _mm256_setr_epi32(0, 1, 2, 3, 4, 5, 6, 7) ^ _mm256_set1_epi32((int)turn << WIDE);
+    return (real)_mm256_permutevar8x32_ps((__m256)a, order);
+#elif WIDE
+    return turn ? __builtin_shufflevector(a, a, 1, 0) : a;
+#else
+    a = choose(-(lane_integer)(turn & 1) + (lane_mask){0}, __builtin_shufflevector(a, a, 1, 0, 3, 2), a);
+    return choose(-(lane_integer)(turn >> 1) + (lane_mask){0}, __builtin_shufflevector(a, a, 2, 3, 0, 1), a);
+#endif
+}
+
+INLINE real word_to_real(word bits) { return __builtin_convertvector((narrow_real)bits, real); }
+INLINE word real_to_word(real a) { return (word) __builtin_convertvector(a, narrow_real); }
+INLINE real word_value(word integer) { return __builtin_convertvector(integer, real); }
+
+INLINE real biased_low(word pair) { return word_to_real((pair & 0xFFFFU) | 0x43800000U); }
+INLINE real biased_high(word pair) { return word_to_real(pair >> 16 | 0x43800000U); }
+INLINE word fixed_pair(real low, real high)
+{
+    return (real_to_word(low) & 0xFFFFU) | real_to_word(high) << 16;
+}
+
+INLINE word multiply_high(word a, unsigned b)
+{
+    for (int lane = 0; lane < LANES; lane++) a[lane] = (uint64_t)a[lane] * b >> 32;
+    return a;
+}

@@ -1,0 +1,13 @@
+/* The arguments of finish.cu. */
+#pragma once
+
+#include "kernels/steps/step.h"
+
+typedef struct {
+    const double *partial_sums;
+    unsigned partial_count, sum_count;
+    column_mask mask;
+    double *totals;     /* [column][sum] */
+    unsigned *arrivals; /* [column]; 0 between launches */
+    solver_step step;
+} finish_arguments;

@@ -1,0 +1,30 @@
+/* How a GPU launch covers the lattice, as the host and the kernels both see it.
+ *
+ * The sites of one parity are numbered in natural order, and 32 in a row are a cell: one warp's work, and
+ * the unit of storage and of partial sums. A thread block takes a tile of cells in the xy-plane, z and t,
+ * for some groups of columns. Blocks run through all of time in a slab of z before the next slab, so that
+ * neighbours in time are still in cache. If a plane is no whole number of cells, it is taken to be the
+ * whole lattice. */
+#pragma once
+
+#include "kernels/interface.h"
+
+enum { CELL_SITES = 32 };
+
+/* Divides by multiplying: n / value is the high half of 2 n * inverse. */
+typedef struct {
+    unsigned long long inverse;
+    unsigned value;
+} divisor;
+
+typedef struct {
+    int extent[4], origin[4], global[4];
+    int first_parity;
+    column_mask mask;
+    double *partial_sums; /* [column][sum][parity][cell] */
+    unsigned sum_count, partial_count;
+    unsigned plane_sites, slice_planes;
+    unsigned tile_z_shift; /* threadIdx.y is z + (t << tile_z_shift) */
+    divisor column_blocks, time_tiles, slabs;
+    int backward; /* to begin where the launch before it ended, in a warm cache */
+} gpu_sweep;

@@ -1,0 +1,161 @@
+/* Sites, memory and sums for kernels on a GPU. The compiler is given STORAGE, GROUP (the columns of a
+ * thread), STREAM (whether data that is used once should leave the caches first), and perhaps EXTENTS. */
+#pragma once
+
+#include "kernels/cuda/scalar.h"
+
+#include "kernels/cuda/layout.h"
+
+#define for_each_column(g, task) unrolled_for (int g = 0; g < GROUP; g++)
+
+enum { USE_AGAIN, USE_ONCE };
+
+typedef struct {
+    unsigned x[4], parity, index;
+    const gpu_sweep *sweep;
+} site;
+
+typedef struct {
+    site x;
+    int column[GROUP];
+    bool wanted[GROUP];
+} task;
+
+INLINE int is_wanted(const task *task, int g) { return GROUP == 1 || task->wanted[g]; }
+INLINE int output_use(const task *) { return USE_AGAIN; }
+
+INLINE unsigned extent_of(const gpu_sweep *sweep, int mu)
+{
+#ifdef EXTENTS
+    const unsigned extent[4] = {EXTENTS};
+    return extent[mu];
+#else
+    return sweep->extent[mu];
+#endif
+}
+
+INLINE unsigned parity_sites(const gpu_sweep *sweep)
+{
+    return extent_of(sweep, 0) / 2 * extent_of(sweep, 1) * extent_of(sweep, 2) * extent_of(sweep, 3);
+}
+
+INLINE site site_at(const gpu_sweep *sweep, unsigned index, unsigned parity)
+{
+    const unsigned row = index / (extent_of(sweep, 0) / 2), plane = row / extent_of(sweep, 1);
+    const unsigned y = row % extent_of(sweep, 1), z = plane % extent_of(sweep, 2),
+                   t = plane / extent_of(sweep, 2);
+    const site x = {{2 * (index % (extent_of(sweep, 0) / 2)) + ((y + z + t + parity) & 1), y, z, t},
+                    parity,
+                    index,
+                    sweep};
+    return x;
+}
+
+INLINE lane_mask crosses_boundary(site x, int mu, int step)
+{
+    return x.x[mu] == (step > 0 ? extent_of(x.sweep, mu) - 1 : 0);
+}
+
+/* The loop keeps the coordinates in registers when mu is not a constant. */
+INLINE site neighbour(site x, int mu, int step)
+{
+    site y = x;
+    unsigned stride = 1;
+    unrolled_for (int nu = 0; nu < 4; nu++) {
+        const unsigned extent = extent_of(x.sweep, nu);
+        if (nu == mu) {
+            y.x[nu] += crosses_boundary(x, nu, step) ? step - step * extent : step;
+            y.index += nu == 0 ? y.x[0] / 2 - x.x[0] / 2 : (y.x[nu] - x.x[nu]) * stride;
+        }
+        stride *= nu == 0 ? extent / 2 : extent;
+    }
+    y.parity ^= 1;
+    return y;
+}
+
+INLINE void align_lanes(real *, int, site) {}
+
+INLINE void global_site(site x, word *low, word *high)
+{
+    unsigned long long index = 0;
+    unrolled_for (int mu = 3; mu >= 0; mu--)
+        index = index * x.sweep->global[mu] + x.sweep->origin[mu] + x.x[mu];
+    *low = (word)index;
+    *high = (word)(index >> 32);
+}
+
+INLINE uint4 load_packet(const char *from, int size, int use)
+{
+    const bool stream = STREAM && use == USE_ONCE;
+    if (size == 16) return stream ? __ldcs((const uint4 *)from) : *(const uint4 *)from;
+    if (size == 4) return make_uint4(stream ? __ldcs((const word *)from) : *(const word *)from, 0, 0, 0);
+    const uint2 pair = stream ? __ldcs((const uint2 *)from) : *(const uint2 *)from;
+    return make_uint4(pair.x, pair.y, 0, 0);
+}
+
+/* `first` need not be a constant if it begins a packet. */
+INLINE void load_words(word *to, const char *data, unsigned index, int first, int count, int total, int use)
+{
+    const int skipped = first & 3;
+    unrolled_for (int k = 0; k < skipped + count; k += 4) {
+        const int packet = (first + k) >> 2, size = total % 4 ? packet_size(packet, 4 * total) : PACKET_BYTES;
+        const uint4 loaded = load_packet(data + packet_offset(index, packet, size, 4 * total), size, use);
+        const word words[4] = {loaded.x, loaded.y, loaded.z, loaded.w};
+        unrolled_for (int j = 0; j < 4; j++)
+            if (k + j >= skipped && k + j < skipped + count) to[k + j - skipped] = words[j];
+    }
+}
+
+INLINE void store_words(char *data, unsigned index, const word *from, int total, int)
+{
+    unrolled_for (int k = 0; k < total; k += 4) {
+        const int size = packet_size(k / 4, 4 * total);
+        char *to = data + packet_offset(index, k / 4, size, 4 * total);
+        if (size == 16) *(uint4 *)to = make_uint4(from[k], from[k + 1], from[k + 2], from[k + 3]);
+        if (size == 8) *(uint2 *)to = make_uint2(from[k], from[k + 1]);
+        if (size == 4) *(word *)to = from[k];
+    }
+}
+
+INLINE void load_doubles(real *to, const char *data, unsigned index, int first, int count, int total, int use)
+{
+    word words[2 * CLOVER_REALS];
+    load_words(words, data, index, 2 * first, 2 * count, 2 * total, use);
+    unrolled_for (int k = 0; k < count; k++) to[k] = __hiloint2double(words[2 * k + 1], words[2 * k]);
+}
+
+INLINE void store_doubles(char *data, unsigned index, const real *from, int total, int use)
+{
+    word words[2 * CLOVER_REALS];
+    unrolled_for (int k = 0; k < total; k++) {
+        words[2 * k] = __double2loint(from[k]);
+        words[2 * k + 1] = __double2hiint(from[k]);
+    }
+    store_words(data, index, words, 2 * total, use);
+}
+
+/* Adds 1, 2, 4 or 8 values over the cell, in a fixed order. At first each exchange also halves the values
+ * that a lane keeps. The last cell may lack lanes, in multiples of 8. */
+INLINE void emit_sums(const task *task, int g, int first, const real *values, int count)
+{
+    const gpu_sweep *sweep = task->x.sweep;
+    const unsigned lane = threadIdx.x % CELL_SITES, sites = parity_sites(sweep);
+    double kept[8];
+    unrolled_for (int k = 0; k < count; k++) kept[k] = values[k];
+    unrolled_for (int level = 0; level < 5; level++) {
+        const int bit = 1 << level, left = count >> (level + 1);
+        unrolled_for (int k = 0; k < left; k++) {
+            const double mine = lane & bit ? kept[2 * k + 1] : kept[2 * k],
+                         other = lane & bit ? kept[2 * k] : kept[2 * k + 1];
+            kept[k] = mine + __shfl_xor_sync(~0U, other, bit);
+        }
+        if (left > 0) continue;
+        const double other = __shfl_xor_sync(~0U, kept[0], bit);
+        if (sites % CELL_SITES == 0 || (task->x.index ^ bit) < sites) kept[0] += other;
+    }
+    const unsigned cells = (sites + CELL_SITES - 1) / CELL_SITES;
+    const unsigned long long row = (unsigned long long)task->column[g] * sweep->sum_count + first + lane;
+    if (lane < count)
+        sweep->partial_sums[row * sweep->partial_count + (task->x.parity - sweep->first_parity) * cells +
+                            task->x.index / CELL_SITES] = kept[0];
+}

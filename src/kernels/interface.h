@@ -1,0 +1,52 @@
+/* What kernels and the code that launches them agree on. Like all of this folder it is freestanding, and
+ * in the common subset of C and C++, because NVRTC compiles it too.
+ *
+ * A site kernel `name` lives in name.h. The top of that file declares `name_arguments` for the host; the
+ * rest is compiled only for a target, which defines STORAGE. The arguments begin with a struct `form` of
+ * ints, which are compile-time constants on a GPU and branches on a CPU. */
+#pragma once
+
+enum { STORAGE_DOUBLE, STORAGE_SINGLE, STORAGE_HALF, STORAGE_COUNT };
+enum { PARITY_EVEN, PARITY_ODD, PARITY_BOTH };
+
+/* Reals of one site. */
+enum { SPINOR_REALS = 24, LINK_REALS = 18, CLOVER_REALS = 54 };
+
+/* The most sums that one launch may take of each column. */
+enum { MAX_SUMS = 64 };
+
+/* Where a field lies: [column][parity][cell of sites]. */
+typedef struct {
+    char *data;
+    long long column_bytes; /* 0 gives every column the same data */
+    long long parity_bytes; /* 0 in a field of one parity */
+} view;
+
+/* Which columns take part: those whose flag, in device memory, is not 0. All do if `flags` is null. */
+typedef struct {
+    const char *flags;
+    long long stride;
+} column_mask;
+
+typedef struct {
+    double re, im;
+} scalar;
+
+/* A matrix of complex coefficients in device memory; strides are in bytes. */
+typedef struct {
+    const char *data;
+    long long column_stride, term_stride;
+} coefficients;
+
+/* A real argument in both precisions, because GPUs convert slowly. */
+typedef struct {
+    double wide;
+    float narrow;
+} number;
+
+/* The sums that an operator can take of `out = M in` as it goes, with a third vector `with`. A launch
+ * takes the first 2, 4 or 8. */
+enum { SUM_OUT_OUT, SUM_IN_IN, SUM_WITH_OUT, SUM_IN_OUT = 4, SUM_WITH_IN = 6, PRODUCT_SUMS = 8 };
+
+/* The sums of a linear combination y: |y|^2, one that is unused, and then complex dots with y. */
+enum { SUM_NORM2, SUM_DOTS = 2, MAX_DOTS = (MAX_SUMS - SUM_DOTS) / 2 };

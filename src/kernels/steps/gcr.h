@@ -1,0 +1,43 @@
+/* Flexible GCR, and MR as its smoother. The images M z_k of the directions are made orthogonal, and the
+ * directions themselves are left alone: the weights undo that at the end of a cycle. */
+#pragma once
+
+#include "kernels/steps/common.h"
+
+/* After t = M s, with s. A smoother that has nothing left to do takes no step. */
+static inline void mr_length(krylov_state *state, const double *sums)
+{
+    const scalar omega =
+        scalar_scaled(1 / sums[SUM_OUT_OUT], scalar_conjugate(complex_sum(sums, SUM_WITH_OUT)));
+    state->omega = is_sound(omega) ? omega : make_scalar(0, 0);
+}
+
+/* After the dots of image k with those before it. */
+static inline void gcr_project(gcr_state *state, const double *sums, int k)
+{
+    if (!state->common.running) return;
+    for (int i = 0; i < k; i++)
+        state->minus_beta[k][i] =
+            scalar_scaled(-1 / state->image_norm2[i], complex_sum(sums, SUM_DOTS + 2 * i));
+}
+
+/* After image k was projected, with r. At the cycle's end the weights are solved for. */
+static inline void gcr_length(gcr_state *state, const double *sums, int k, int length)
+{
+    krylov_state *common = &state->common;
+    const scalar overlap = scalar_conjugate(complex_sum(sums, SUM_DOTS));
+    state->weight[k] = make_scalar(0, 0);
+    if (set_alpha(common, scalar_scaled(1 / sums[SUM_NORM2], overlap))) {
+        state->weight[k] = common->alpha;
+        state->image_norm2[k] = sums[SUM_NORM2];
+        count_iteration(common);
+        note_residual(common, common->norm2 - scalar_norm2(overlap) / sums[SUM_NORM2]);
+    }
+    if (k == 0) state->in_cycle = common->stepping;
+    common->restarting = 0;
+    if (k + 1 < length) return;
+    for (int j = k; j > 0; j--)
+        for (int i = 0; i < j && scalar_norm2(state->weight[j]) > 0; i++)
+            state->weight[i] =
+                scalar_plus(state->weight[i], scalar_times(state->minus_beta[j][i], state->weight[j]));
+}

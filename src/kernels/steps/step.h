@@ -1,0 +1,59 @@
+/* A solver's scalars live on the device, one state for each column. A step turns a column's newest sums
+ * into its next coefficients, and decides whether it goes on. */
+#pragma once
+
+#include "kernels/interface.h"
+
+enum {
+    STEP_NONE,
+    STEP_RESUME,
+    STEP_BICGSTAB_RESUME,
+    STEP_BICG_RESUME,
+    STEP_CG_DIRECTION,
+    STEP_CG_LENGTH,
+    STEP_BICGSTAB_ALPHA,
+    STEP_BICGSTAB_OMEGA,
+    STEP_BICG_BETA,
+    STEP_BICG_ALPHA,
+    STEP_BICG_GRAM,
+    STEP_BICG_CYCLE,
+    STEP_MR,
+    STEP_GCR_PROJECT,
+    STEP_GCR_LENGTH
+};
+
+typedef struct {
+    int kind, index, length; /* the index counts within a cycle of that length */
+    char *states;
+    long long stride;
+} solver_step;
+
+/* Every solver's state begins with this. The flags serve as column masks. */
+typedef struct {
+    int selected;   /* set by the host: the column's residual is being replaced */
+    int restarting; /* the recurrences start afresh from that residual */
+    int running;    /* cleared when the column can do no more until the host has looked */
+    int stepping;   /* the coefficients of this iteration are sound, even if it is the last */
+    int broken;     /* it stopped because they were not */
+    int iterations, max_iterations;
+    double drop2; /* set by the host: how far norm2 may fall from the next replacement */
+    double norm2, start_norm2, peak_norm2, target_norm2; /* of the iterated residual */
+    scalar rho, alpha, minus_alpha, beta, omega;
+} krylov_state;
+
+enum { MAX_DEGREE = 8, MAX_RESTART = 24 };
+
+typedef struct {
+    krylov_state common;
+    scalar next_rho;
+    scalar gamma[MAX_DEGREE], minus_gamma[MAX_DEGREE];
+    scalar gram[MAX_DEGREE + 1][MAX_DEGREE + 1]; /* [j][i] = <r_i, r_j>, for i <= j */
+} bicgstab_l_state;
+
+typedef struct {
+    krylov_state common;
+    int in_cycle; /* it took a step in the latest cycle */
+    double image_norm2[MAX_RESTART];
+    scalar minus_beta[MAX_RESTART][MAX_RESTART]; /* [k][i]: the part of image i that was added to image k */
+    scalar weight[MAX_RESTART];                  /* of each direction in the cycle's correction */
+} gcr_state;

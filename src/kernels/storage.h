@@ -1,0 +1,110 @@
+/* Storage formats: how the reals of a site become words in memory. Kernels see no layout.
+ *
+ * Double and single are IEEE numbers. Half is fixed point, two reals to a 32-bit word, in steps of 2^-15
+ * from -1 to 1, and may be followed by one word of scale. */
+#pragma once
+
+#include "kernels/algebra.h"
+
+/* Placing 16 bits under the exponent of 256.0f gives the value plus this, with no conversion from an
+ * integer, which GPUs do at an eighth of the speed. */
+#define FIXED_BIAS 257.0
+
+/* Where one site of one column lies, and how many reals it has. */
+typedef struct {
+    char *data;
+    unsigned index;
+    int storage, reals, has_scale;
+} place;
+
+INLINE place place_of(view field, int column, site x, int storage, int reals, int has_scale)
+{
+    const place at = {field.data + column * field.column_bytes + x.parity * field.parity_bytes, x.index,
+                      storage, reals, has_scale};
+    return at;
+}
+
+INLINE int half_words(place at) { return at.reals / 2 + at.has_scale; }
+
+/* Loads `count` reals from `first`, and returns their scale. A value is scale * (real - bias). */
+INLINE real load_raw(real *to, place at, int first, int count, int use)
+{
+    word words[CLOVER_REALS];
+    if (WIDE && at.storage == STORAGE_DOUBLE) {
+        load_doubles(to, at.data, at.index, first, count, at.reals, use);
+    } else if (at.storage == STORAGE_SINGLE) {
+        load_words(words, at.data, at.index, first, count, at.reals, use);
+        unrolled_for (int k = 0; k < count; k++) to[k] = word_to_real(words[k]);
+    } else {
+        const int start = first / 2;
+        load_words(words, at.data, at.index, start, (first + count + 1) / 2 - start, half_words(at), use);
+        unrolled_for (int k = first; k < first + count; k++)
+            to[k - first] = k % 2 ? biased_high(words[k / 2 - start]) : biased_low(words[k / 2 - start]);
+        if (!at.has_scale) return splat(1);
+        load_words(words, at.data, at.index, at.reals / 2, 1, half_words(at), use);
+        return word_to_real(words[0]);
+    }
+    return splat(1);
+}
+
+/* As load_raw(), with the bias taken off. */
+INLINE real load_unscaled(real *to, place at, int first, int count, int use)
+{
+    const real scale = load_raw(to, at, first, count, use);
+    if (at.storage == STORAGE_HALF)
+        unrolled_for (int k = 0; k < count; k++) to[k] -= splat(FIXED_BIAS);
+    return scale;
+}
+
+INLINE void load_reals(real *to, place at, int first, int count, int use)
+{
+    const real scale = load_unscaled(to, at, first, count, use);
+    if (at.storage == STORAGE_HALF && at.has_scale)
+        unrolled_for (int k = 0; k < count; k++) to[k] *= scale;
+}
+
+INLINE real largest_magnitude(const real *from, int count)
+{
+    real largest[2] = {splat(1e-30), splat(1e-30)};
+    unrolled_for (int k = 0; k < count; k++) largest[k % 2] = maximum(largest[k % 2], absolute(from[k]));
+    return maximum(largest[0], largest[1]);
+}
+
+INLINE void store_fixed(place at, const real *from, int use)
+{
+    const double top = 1 - 1.0 / 32768;
+    word words[CLOVER_REALS / 2 + 1];
+    real biased[CLOVER_REALS];
+    if (at.has_scale) {
+        const real scale = largest_magnitude(from, at.reals) * splat(1 / top), inverse = reciprocal(scale);
+        unrolled_for (int k = 0; k < at.reals; k++)
+            biased[k] = multiply_add(from[k], inverse, splat(FIXED_BIAS));
+        words[at.reals / 2] = real_to_word(scale);
+    } else {
+        unrolled_for (int k = 0; k < at.reals; k++)
+            biased[k] = maximum(-maximum(-from[k], splat(-top)), splat(-1)) + splat(FIXED_BIAS);
+    }
+    unrolled_for (int k = 0; k < at.reals; k += 2) words[k / 2] = fixed_pair(biased[k], biased[k + 1]);
+    store_words(at.data, at.index, words, half_words(at), use);
+}
+
+INLINE void store_reals(place at, const real *from, int use)
+{
+    if (WIDE && at.storage == STORAGE_DOUBLE) {
+        store_doubles(at.data, at.index, from, at.reals, use);
+    } else if (at.storage == STORAGE_SINGLE) {
+        word words[CLOVER_REALS];
+        unrolled_for (int k = 0; k < at.reals; k++) words[k] = real_to_word(from[k]);
+        store_words(at.data, at.index, words, at.reals, use);
+    } else {
+        store_fixed(at, from, use);
+    }
+}
+
+INLINE real real_argument(number value) { return WIDE ? splat(value.wide) : splat(value.narrow); }
+
+INLINE cplx load_coefficient(coefficients from, int column, int term)
+{
+    const scalar *value = (const scalar *)(from.data + column * from.column_stride + term * from.term_stride);
+    return make_complex(splat(value->re), splat(value->im));
+}

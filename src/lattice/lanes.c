@@ -1,0 +1,127 @@
+#include "lattice/lanes.h"
+
+#include "base/memory.h"
+
+#include <stdlib.h>
+
+enum { UNNUMBERED = -1 };
+
+int most_lanes(const lattice *lattice)
+{
+    for (int mu = 0; mu < 4; mu++)
+        if (lattice->extent[mu] % 4) return 8;
+    return 16;
+}
+
+/* Sets, for each lane, the directions in which it is half a period from lane 0. Time is halved first and
+ * x last, which keeps rows long. An odd half period changes parity, so two such are taken together. */
+static void lane_shifts(int shifts[16], const lattice *lattice)
+{
+    int count = 1, first_odd = 0;
+    shifts[0] = 0;
+    for (int mu = 3; mu >= 0; mu--) {
+        const bool odd = lattice->extent[mu] % 4;
+        if (odd && !first_odd) {
+            first_odd = 1 << mu;
+            continue;
+        }
+        for (int lane = 0; lane < count; lane++)
+            shifts[count + lane] = shifts[lane] ^ 1 << mu ^ (odd ? first_odd : 0);
+        count *= 2;
+    }
+}
+
+/* Gives the next vector of its parity to the site x and its shifts, unless they have one. */
+static void number_vector(lane_map *map, const lattice *lattice, const int *shifts, const int x[4],
+                          uint32_t used[2])
+{
+    if (map->slot[natural_index(lattice->extent, x)] != (uint32_t)UNNUMBERED) return;
+    const int parity = site_parity(x);
+    for (int lane = 0; lane < map->lanes; lane++) {
+        int y[4];
+        for (int mu = 0; mu < 4; mu++)
+            y[mu] = (x[mu] + (shifts[lane] >> mu & 1) * lattice->extent[mu] / 2) % lattice->extent[mu];
+        const int64_t natural = natural_index(lattice->extent, y);
+        map->natural[parity * lattice->sites / 2 + used[parity]] = (uint32_t)natural;
+        map->slot[natural] = used[parity]++;
+    }
+}
+
+/* The largest divisor of half the extent that is no more than `most`, unless that is very thin. */
+static int block_width(int extent, int most)
+{
+    for (int width = most; width > 2; width--)
+        if (extent / 2 % width == 0) return width;
+    return extent / 2 < most ? extent / 2 : most;
+}
+
+/* Kernels visit vectors in their order in memory. That order runs through time in columns of a few rows
+ * in y and z, so that a vector is still in cache when its neighbours in time need it. */
+static void number_sites(lane_map *map, const lattice *lattice)
+{
+    const int *extent = lattice->extent;
+    const int block[4] = {extent[0], block_width(extent[1], getenv("BY") ? atoi(getenv("BY")) : 6),
+                          block_width(extent[2], getenv("BZ") ? atoi(getenv("BZ")) : 6), extent[3]};
+    int shifts[16], x[4];
+    uint32_t used[2] = {0, 0};
+    lane_shifts(shifts, lattice);
+    for (int64_t site = 0; site < lattice->sites; site++) map->slot[site] = (uint32_t)UNNUMBERED;
+    for (int z = 0; z < extent[2]; z += block[2])
+        for (int y = 0; y < extent[1]; y += block[1])
+            for (int64_t site = 0; site < (int64_t)block[0] * block[1] * block[2] * block[3]; site++) {
+                natural_coordinates(block, site, x);
+                x[1] += y;
+                x[2] += z;
+                if (x[1] < extent[1] && x[2] < extent[2]) number_vector(map, lattice, shifts, x, used);
+            }
+}
+
+static void find_steps(lane_step steps[8], const lane_map *map, const lattice *lattice,
+                       const uint32_t *natural, int lanes)
+{
+    for (int lane = 0; lane < lanes; lane++) {
+        int x[4];
+        natural_coordinates(lattice->extent, natural[lane], x);
+        for (int k = 0; k < 8; k++) {
+            const int mu = k / 2, extent = lattice->extent[mu], ahead = x[mu] + (k % 2 ? -1 : 1);
+            if (ahead < 0 || ahead == extent) steps[k].crossing |= 1 << lane;
+            if (lane > 0) continue;
+            int y[4] = {x[0], x[1], x[2], x[3]};
+            y[mu] = (ahead + extent) % extent;
+            const uint32_t slot = map->slot[natural_index(lattice->extent, y)];
+            steps[k].vector = slot / lanes;
+            steps[k].turn = slot % lanes;
+        }
+    }
+}
+
+bool lane_map_create(report *report, lane_map *map, const lattice *lattice, int lanes)
+{
+    *map = (lane_map){.lanes = lanes};
+    map->slot = host_allocate(report, lattice->sites, sizeof *map->slot, "site numbers");
+    map->natural = host_allocate(report, lattice->sites, sizeof *map->natural, "site numbers");
+    for (int wide = 0; wide < 2; wide++)
+        map->steps[wide] =
+            host_allocate(report, lattice->sites / (lanes >> wide), sizeof(lane_step[8]), "neighbours");
+    if (!report_ok(report)) {
+        lane_map_release(map);
+        return false;
+    }
+    number_sites(map, lattice);
+    for (int wide = 0; wide < 2; wide++) {
+        const int width = lanes >> wide;
+#pragma omp parallel for schedule(static) if (lattice->sites > 1 << 14)
+        for (int64_t vector = 0; vector < lattice->sites / width; vector++)
+            find_steps(map->steps[wide] + 8 * vector, map, lattice, map->natural + vector * width, width);
+    }
+    return true;
+}
+
+void lane_map_release(lane_map *map)
+{
+    free(map->slot);
+    free(map->natural);
+    free(map->steps[0]);
+    free(map->steps[1]);
+    *map = (lane_map){0};
+}

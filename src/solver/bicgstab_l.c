@@ -1,0 +1,62 @@
+/* BiCGStab(l), with the vectors r_0 .. r_l and then u_0 .. u_l. Its scalars are in
+ * kernels/steps/bicgstab_l.h. An iteration is one BiCG step. */
+#include "solver/krylov.h"
+
+static int vector_count(const trefoil_solver_options *options) { return 2 * (options->degree + 1); }
+
+static field r(const krylov *k, int i) { return krylov_vector(k, i); }
+static field u(const krylov *k, int i) { return krylov_vector(k, k->options->degree + 1 + i); }
+
+static void restart(const krylov *k) { field_zero(u(k, 0), WHERE(k, restarting)); }
+
+static void bicg_step(const krylov *k, int j)
+{
+    for (int i = 0; i <= j; i++)
+        field_combine(&(combination){.y = u(k, i),
+                                     .keep = KEEP_MULTIPLE,
+                                     .multiple = COEFFICIENT(k, beta),
+                                     .x = one_each(r(k, i)),
+                                     .mask = WHERE(k, running)});
+    krylov_apply(k, u(k, j + 1), u(k, j), 4, k->shadow, krylov_step(k, STEP_BICG_ALPHA, j, 0));
+    field_advance(COEFFICIENT(k, alpha), u(k, 0), u(k, 1), k->correction, r(k, 0), WHERE(k, stepping));
+    for (int i = 1; i <= j; i++)
+        field_axpy(COEFFICIENT(k, minus_alpha), u(k, i + 1), r(k, i), WHERE(k, running));
+    const bool last = j + 1 == k->options->degree;
+    krylov_apply(k, r(k, j + 1), r(k, j), last ? 0 : 4, k->shadow, krylov_step(k, STEP_BICG_BETA, j + 1, 0));
+}
+
+static void minimise(const krylov *k, int l)
+{
+    const column_mask running = WHERE(k, running);
+    const coefficients gamma = STATE_COEFFICIENTS(k, bicgstab_l_state, gamma),
+                       minus_gamma = STATE_COEFFICIENTS(k, bicgstab_l_state, minus_gamma);
+    for (int j = l; j >= 1; j--)
+        field_combine(&(combination){.y = r(k, j),
+                                     .keep = KEEP_ALL,
+                                     .z = batches_from(r(k, 0), j),
+                                     .mask = running,
+                                     .step = krylov_step(k, STEP_BICG_GRAM, j, l)});
+    field_combine(&(combination){
+        .y = k->correction, .keep = KEEP_ALL, .x = batches_from(r(k, 0), l), .a = gamma, .mask = running});
+    field_combine(&(combination){
+        .y = u(k, 0), .keep = KEEP_ALL, .x = batches_from(u(k, 1), l), .a = minus_gamma, .mask = running});
+    field_combine(&(combination){.y = r(k, 0),
+                                 .keep = KEEP_ALL,
+                                 .x = batches_from(r(k, 1), l),
+                                 .a = minus_gamma,
+                                 .z = one_each(k->shadow),
+                                 .mask = running,
+                                 .step = krylov_step(k, STEP_BICG_CYCLE, 0, 0)});
+}
+
+static void iterate(const krylov *k)
+{
+    const int l = k->options->degree;
+    for (int done = 0; done + l <= ITERATIONS_BETWEEN_LOOKS; done += l) {
+        for (int j = 0; j < l; j++) bicg_step(k, j);
+        minimise(k, l);
+    }
+}
+
+const krylov_method bicgstab_l_method = {
+    sizeof(bicgstab_l_state), true, STEP_BICG_RESUME, vector_count, restart, iterate};

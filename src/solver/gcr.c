@@ -1,0 +1,74 @@
+/* Restarted flexible GCR, preconditioned by steps of MR. The host looks after each cycle. Its scalars are
+ * in kernels/steps/gcr.h. */
+#include "solver/krylov.h"
+
+enum { R, SMOOTHER_RESIDUAL, FIRST_DIRECTION };
+
+static int vector_count(const trefoil_solver_options *options)
+{
+    return FIRST_DIRECTION + 2 * options->restart;
+}
+
+static field direction(const krylov *k, int i) { return krylov_vector(k, FIRST_DIRECTION + i); }
+static field image(const krylov *k, int i) { return direction(k, k->options->restart + i); }
+
+/* A cycle that ends early gives its unused directions no weight, so they must be finite. */
+static void restart(const krylov *k)
+{
+    for (int i = 0; i < k->options->restart; i++) field_zero(direction(k, i), WHERE(k, restarting));
+}
+
+/* z is about M^-1 r. */
+static void smooth(const krylov *k, field z, field r, field scratch)
+{
+    const column_mask running = WHERE(k, running);
+    const field s = krylov_vector(k, SMOOTHER_RESIDUAL);
+    field_zero(z, running);
+    field_copy(s, r, running);
+    for (int n = 0; n < k->options->smoothing_steps; n++) {
+        krylov_apply(k, scratch, s, 4, s, krylov_step(k, STEP_MR, 0, 0));
+        field_advance(COEFFICIENT(k, omega), s, scratch, z, s, running);
+    }
+}
+
+static void extend(const krylov *k, int i)
+{
+    const column_mask running = WHERE(k, running);
+    const field r = krylov_vector(k, R), z = direction(k, i), q = image(k, i);
+    const vectors earlier = batches_from(image(k, 0), i);
+    coefficients minus_beta = STATE_COEFFICIENTS(k, gcr_state, minus_beta);
+    minus_beta.data += i * sizeof(scalar[MAX_RESTART]);
+
+    if (k->options->smoothing_steps)
+        smooth(k, z, r, q);
+    else
+        field_copy(z, r, running);
+    krylov_apply(k, q, z, 0, z, (solver_step){0});
+    if (i > 0)
+        field_combine(&(combination){.y = q,
+                                     .keep = KEEP_ALL,
+                                     .z = earlier,
+                                     .mask = running,
+                                     .step = krylov_step(k, STEP_GCR_PROJECT, i, 0)});
+    field_combine(&(combination){.y = q,
+                                 .keep = KEEP_ALL,
+                                 .x = earlier,
+                                 .a = minus_beta,
+                                 .z = one_each(r),
+                                 .mask = running,
+                                 .step = krylov_step(k, STEP_GCR_LENGTH, i, k->options->restart)});
+    field_axpy(COEFFICIENT(k, minus_alpha), q, r, WHERE(k, stepping));
+}
+
+static void iterate(const krylov *k)
+{
+    const int length = k->options->restart;
+    for (int i = 0; i < length; i++) extend(k, i);
+    field_combine(&(combination){.y = k->correction,
+                                 .keep = KEEP_ALL,
+                                 .x = batches_from(direction(k, 0), length),
+                                 .a = STATE_COEFFICIENTS(k, gcr_state, weight),
+                                 .mask = STATE_MASK(k, gcr_state, in_cycle)});
+}
+
+const krylov_method gcr_method = {sizeof(gcr_state), false, STEP_RESUME, vector_count, restart, iterate};

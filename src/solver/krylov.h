@@ -1,0 +1,77 @@
+/* The inner iteration of a solve, for all its columns in step. A method reduces the residual `r` of
+ * M y = r, adds to `correction`, and keeps its scalars on the device. */
+#pragma once
+
+#include "linop/linop.h"
+
+typedef struct krylov krylov;
+
+typedef struct {
+    size_t state_bytes; /* of a struct that begins with a krylov_state */
+    bool has_shadow;
+    int resume_step;
+
+    /* How many vectors each column needs; the first is r. */
+    int (*vector_count)(const trefoil_solver_options *options);
+
+    /* Prepares the vectors of the columns that are restarting. */
+    void (*restart)(const krylov *k);
+
+    /* Makes a few iterations, with nothing but launches. */
+    void (*iterate)(const krylov *k);
+} krylov_method;
+
+extern const krylov_method cg_method, bicgstab_method, bicgstab_l_method, gcr_method;
+
+/* The host looks at the scalars after about this many iterations. */
+enum { ITERATIONS_BETWEEN_LOOKS = 8 };
+
+struct krylov {
+    const krylov_method *method;
+    const trefoil_solver_options *options;
+    linear_system *system;
+    int columns;
+    field vectors, correction;
+    field shadow;               /* one random vector for all columns */
+    char *states, *host_states; /* the host's are a copy, as of the latest look */
+    recording *recording;
+};
+
+/* Takes over the system, even on failure. Close it in either case. */
+bool krylov_open(krylov *k, linear_system *system, const system_request *request, trefoil_solver solver,
+                 const trefoil_solver_options *options);
+void krylov_close(krylov *k);
+
+/* Iterates, and then looks at the states. */
+bool krylov_iterate(krylov *k);
+
+/* Sends the host's states, and gives the selected columns scale * residual as their r, and no correction. */
+void krylov_resume(krylov *k, field residual, coefficients scale);
+
+static inline krylov_state *host_state(const krylov *k, int column)
+{
+    return (krylov_state *)(k->host_states + column * k->method->state_bytes);
+}
+
+/* For the methods. */
+
+static inline field krylov_vector(const krylov *k, int index)
+{
+    return field_columns(k->vectors, index * k->columns, k->columns);
+}
+
+static inline solver_step krylov_step(const krylov *k, int kind, int index, int length)
+{
+    return (solver_step){kind, index, length, k->states, (long long)k->method->state_bytes};
+}
+
+#define STATE_MASK(k, type, flag) \
+    ((column_mask){(k)->states + offsetof(type, flag), (long long)(k)->method->state_bytes})
+#define STATE_COEFFICIENTS(k, type, member)                                                    \
+    ((coefficients){(k)->states + offsetof(type, member), (long long)(k)->method->state_bytes, \
+                    sizeof(scalar)})
+#define WHERE(k, flag) STATE_MASK(k, krylov_state, flag)
+#define COEFFICIENT(k, member) STATE_COEFFICIENTS(k, krylov_state, member)
+
+/* out = M in for the running columns, with `sums` sums, and then the step. */
+void krylov_apply(const krylov *k, field out, field in, int sums, field with, solver_step step);

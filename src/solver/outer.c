@@ -1,0 +1,210 @@
+#include "solver/outer.h"
+
+#include "base/memory.h"
+#include "field/block.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+enum { UNKNOWNS, OTHERS };
+
+/* Within these limits on a source's squared norm, those of its residuals fit a double. */
+static const double LEAST_NORM2 = 1e-240, MOST_NORM2 = 1e240;
+
+static bool check_norms(outer_solve *s, field field, const char *name)
+{
+    if (!field_norms2(field, s->sums)) return false;
+    for (int k = 0; k < s->count; k++)
+        if (!(s->sums[k] <= MOST_NORM2))
+            return report_failure(field_report(field), TREFOIL_ERROR_NUMERIC,
+                                  "column %d of the %s is not finite, or its norm is above 1e120", k, name);
+    return true;
+}
+
+/* A norm that underflows must not pass for that of a zero source. */
+static bool check_is_zero(outer_solve *s, int k)
+{
+    const scalar magnified = {1e200, 0};
+    double norm2 = 0;
+    field_block(&(block_operation){.y = field_columns(s->b, k, 1),
+                                   .keep = KEEP_MULTIPLE,
+                                   .multiples = &magnified,
+                                   .norms2 = &norm2,
+                                   .dry = true});
+    return norm2 == 0 || report_failure(field_report(s->b), TREFOIL_ERROR_NUMERIC,
+                                        "column %d of the source is too small: its norm is below 1e-120", k);
+}
+
+bool outer_open(outer_solve *s, field x, field b, const trefoil_solver_options *options)
+{
+    report *report = field_report(x);
+    *s = (outer_solve){.options = options, .x = x, .b = b, .count = x.shape.columns};
+    s->columns = host_allocate(report, s->count, sizeof *s->columns, "a solver's columns");
+    s->host_flags = host_allocate(report, s->count, sizeof *s->host_flags, "a solver's columns");
+    s->sums = host_allocate(report, s->count, sizeof(double[2]), "a solver's columns");
+    s->flags = device_allocate(field_device(x), s->count * sizeof *s->flags, "a solver's columns");
+    if (!s->flags || (options->use_guess && !check_norms(s, x, "guess")) || !check_norms(s, b, "source"))
+        return false;
+    for (int k = 0; k < s->count; k++) {
+        const bool zero = s->sums[k] < LEAST_NORM2 && check_is_zero(s, k);
+        s->columns[k] = (solve_column){.chosen = zero || !options->use_guess,
+                                       .finished = zero,
+                                       .source_norm = sqrt(s->sums[k]),
+                                       .goal = options->tolerance,
+                                       .saved_residual = INFINITY};
+    }
+    field_zero(x, chosen_mask(s));
+    return report_ok(report);
+}
+
+void outer_close(outer_solve *s)
+{
+    field_release(&s->residual);
+    field_release(&s->saved);
+    device_release(field_device(s->x), s->flags);
+    free(s->sums);
+    free(s->host_flags);
+    free(s->columns);
+}
+
+void outer_use_system(outer_solve *s, linear_system *system)
+{
+    s->system = system;
+    if (s->residual.owns) return;
+    const field_shape shape = spinor_shape(STORAGE_DOUBLE, system->parity, s->count);
+    s->residual = field_create(s->x.domain, shape, "a solver's residuals");
+    s->saved = field_create(s->x.domain, shape, "a solver's best solutions");
+}
+
+bool choose_columns(outer_solve *s, bool (*wanted)(const solve_column *column))
+{
+    bool any = false;
+    for (int k = 0; k < s->count; k++) any |= s->columns[k].chosen = wanted(&s->columns[k]);
+    return any && report_ok(field_report(s->x));
+}
+
+column_mask chosen_mask(outer_solve *s)
+{
+    for (int k = 0; k < s->count; k++) s->host_flags[k] = s->columns[k].chosen;
+    device_upload(field_device(s->x), s->flags, s->host_flags, s->count * sizeof *s->flags);
+    return (column_mask){(const char *)s->flags, sizeof *s->flags};
+}
+
+double relative_residual(const solve_column *column)
+{
+    return sqrt(column->residual_norm2[UNKNOWNS]) / column->source_norm;
+}
+
+static void measure_heavy_quark(outer_solve *s, field r, int sites, column_mask mask)
+{
+    const heavy_quark_arguments arguments = {{0}, field_parity(s->x, r.shape.parity).view, r.view};
+    launch launch = launch_over(r, KERNEL_heavy_quark, &arguments);
+    launch.mask = mask;
+    launch.sums = 1;
+    launch.cost = (launch_cost){0, 2.0 * (double)site_bytes(r.shape), 4 * SPINOR_REALS};
+    device_launch(&launch);
+    if (!device_read_sums(field_device(r), s->sums, s->count)) return;
+    for (int k = 0; k < s->count; k++)
+        if (s->columns[k].chosen) s->columns[k].heavy_quark_sum[sites] = s->sums[k];
+}
+
+/* Overwrites s->residual. */
+static void measure(outer_solve *s, int sites, column_mask mask)
+{
+    if (sites == OTHERS && s->system->parity == PARITY_BOTH) return;
+    const field r = field_relabelled(s->residual, sites == OTHERS ? !s->system->parity : s->system->parity);
+    s->system->residual(s->system, r, s->x, s->b, mask);
+    if (!device_read_sums(field_device(r), s->sums, 2 * s->count)) return;
+    for (int k = 0; k < s->count; k++) {
+        const double norm2 = s->sums[(size_t)2 * k];
+        if (s->columns[k].chosen) s->columns[k].residual_norm2[sites] = norm2;
+        if (!isfinite(norm2))
+            report_failure(field_report(r), TREFOIL_ERROR_NUMERIC,
+                           "the operator's result is not finite in column %d", k);
+    }
+    if (s->options->heavy_quark_tolerance > 0) measure_heavy_quark(s, r, sites, mask);
+}
+
+/* From the sums of both kinds of sites. Returns by what factor the column is short of its tolerances. */
+static double assess(const outer_solve *s, solve_column *column)
+{
+    trefoil_solve_result *result = &column->result;
+    result->true_residual =
+        sqrt(column->residual_norm2[UNKNOWNS] + column->residual_norm2[OTHERS]) / column->source_norm;
+    result->heavy_quark_residual =
+        sqrt((column->heavy_quark_sum[UNKNOWNS] + column->heavy_quark_sum[OTHERS]) /
+             (double)s->x.domain->lattice.global_sites);
+    const double heavy_quark_tolerance = s->options->heavy_quark_tolerance;
+    column->finished = result->true_residual <= s->options->tolerance &&
+                       result->heavy_quark_residual <= heavy_quark_tolerance;
+    return fmax(result->true_residual / s->options->tolerance,
+                heavy_quark_tolerance > 0 ? result->heavy_quark_residual / heavy_quark_tolerance : 0);
+}
+
+void accept_guesses(outer_solve *s)
+{
+    const column_mask mask = chosen_mask(s);
+    measure(s, OTHERS, mask);
+    measure(s, UNKNOWNS, mask);
+    for (int k = 0; k < s->count; k++)
+        if (s->columns[k].chosen) assess(s, &s->columns[k]);
+}
+
+static void complete_and_measure(outer_solve *s)
+{
+    const column_mask mask = chosen_mask(s);
+    if (s->system->complete) s->system->complete(s->system, s->x, s->b, mask);
+    measure(s, UNKNOWNS, mask);
+}
+
+static bool has_reached_goal(const solve_column *column)
+{
+    return column->chosen && relative_residual(column) <= column->goal;
+}
+static bool is_chosen_and_unfinished(const solve_column *column)
+{
+    return column->chosen && !column->finished;
+}
+
+/* The residual on the other sites is mere rounding, so it is measured only before a verdict. */
+void refresh_residuals(outer_solve *s)
+{
+    complete_and_measure(s);
+    if (!choose_columns(s, has_reached_goal)) return;
+    measure(s, OTHERS, chosen_mask(s));
+    for (solve_column *column = s->columns; column < s->columns + s->count; column++)
+        if (column->chosen) column->goal = relative_residual(column) / (2 * assess(s, column));
+    if (choose_columns(s, is_chosen_and_unfinished) && s->system->parity != PARITY_BOTH)
+        measure(s, UNKNOWNS, chosen_mask(s));
+}
+
+void save_solutions(outer_solve *s)
+{
+    field_copy(s->saved, field_parity(s->x, s->system->parity), chosen_mask(s));
+    for (solve_column *column = s->columns; column < s->columns + s->count; column++)
+        if (column->chosen) column->saved_residual = relative_residual(column);
+}
+
+static bool was_better(const solve_column *column)
+{
+    return !column->finished && column->saved_residual < relative_residual(column);
+}
+
+void give_up(outer_solve *s)
+{
+    if (choose_columns(s, was_better)) {
+        field_copy(field_parity(s->x, s->system->parity), s->saved, chosen_mask(s));
+        complete_and_measure(s);
+    }
+    if (!choose_columns(s, is_unfinished)) return;
+    measure(s, OTHERS, chosen_mask(s));
+    for (solve_column *column = s->columns; column < s->columns + s->count; column++) {
+        if (!column->chosen) continue;
+        assess(s, column);
+        if (!column->finished)
+            column->result.outcome = column->result.iterations >= s->options->max_iterations
+                                         ? TREFOIL_MAX_ITERATIONS
+                                         : TREFOIL_STAGNATED;
+        column->finished = true;
+    }
+}

@@ -1,0 +1,59 @@
+/* The double-precision side of a solve: the solution, its true residual, and the verdict on each column.
+ * Operations act on the columns that are `chosen`. */
+#pragma once
+
+#include "solver/policy.h"
+
+typedef struct {
+    bool chosen;
+    bool iterating; /* in this stage */
+    bool finished;  /* its result is final */
+    double source_norm;
+    /* Sums over the sites of the unknowns, and over the others, as last measured. */
+    double residual_norm2[2], heavy_quark_sum[2];
+    double goal;           /* for the relative residual on the unknowns' sites */
+    double saved_residual; /* of the copy in `saved`; infinite if there is none */
+    column_history history;
+    trefoil_solve_result result;
+} solve_column;
+
+typedef struct {
+    const trefoil_solver_options *options;
+    field x, b;
+    int count;
+    solve_column *columns;
+    linear_system *system; /* of the current stage */
+    field residual, saved;
+    int *flags, *host_flags;
+    double *sums;
+} outer_solve;
+
+/* Checks b and the guess, and finishes the columns whose b is zero. Close it in either case. */
+bool outer_open(outer_solve *s, field x, field b, const trefoil_solver_options *options);
+void outer_close(outer_solve *s);
+
+void outer_use_system(outer_solve *s, linear_system *system);
+
+static inline bool is_unfinished(const solve_column *column) { return !column->finished; }
+
+/* Returns false if there are none. */
+bool choose_columns(outer_solve *s, bool (*wanted)(const solve_column *column));
+
+/* The chosen columns for the device; valid until the next call. */
+column_mask chosen_mask(outer_solve *s);
+
+/* On the sites of the unknowns. */
+double relative_residual(const solve_column *column);
+
+/* Finishes the columns that meet the tolerances as they are. */
+void accept_guesses(outer_solve *s);
+
+/* Completes x, leaves its residual in s->residual, and finishes the columns that have converged. It
+ * changes which are chosen. */
+void refresh_residuals(outer_solve *s);
+
+/* Keeps x as it is now, in case nothing better follows. */
+void save_solutions(outer_solve *s);
+
+/* Finishes all the other columns too, each with its best x. */
+void give_up(outer_solve *s);

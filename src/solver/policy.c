@@ -1,0 +1,77 @@
+#include "solver/policy.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+static const struct {
+    double update_drop; /* the residual is replaced once it has fallen this far */
+    double most_drop;   /* and cannot be trusted beyond this */
+    int patience;       /* iterations without halving it that count as a stall */
+} rules[STORAGE_COUNT] = {[STORAGE_DOUBLE] = {1e-6, 1e-14, 4000},
+                          [STORAGE_SINGLE] = {1e-2, 1e-5, 800},
+                          [STORAGE_HALF] = {1e-1, 1e-3, 400}};
+
+enum { MOST_FAILURES = 3, MOST_ITERATIONS_BETWEEN_UPDATES = 200 };
+
+/* The symmetric form takes fewer iterations, but its adjoint costs a further pass. */
+static trefoil_even_odd even_odd_for(trefoil_solver solver, const trefoil_solver_options *options)
+{
+    if (options->even_odd != TREFOIL_EVEN_ODD_AUTO) return options->even_odd;
+    return solver == TREFOIL_SOLVER_CG ? TREFOIL_EVEN_ODD_ASYMMETRIC : TREFOIL_EVEN_ODD_SYMMETRIC;
+}
+
+solve_stage first_stage(const linop *op, const trefoil_solver_options *options)
+{
+    const trefoil_solver solver =
+        options->solver == TREFOIL_SOLVER_AUTO ? TREFOIL_SOLVER_BICGSTAB : options->solver;
+    const int storage =
+        options->precision == TREFOIL_PRECISION_AUTO ? op->lowest_storage : storage_of(options->precision);
+    return (solve_stage){solver, even_odd_for(solver, options), storage};
+}
+
+/* CG is slow but converges for any D that is not singular, so it is the last resort of `auto`. */
+bool next_stage(solve_stage *stage, const trefoil_solver_options *options)
+{
+    if (stage->storage != STORAGE_DOUBLE) {
+        stage->storage--;
+        return true;
+    }
+    if (options->solver != TREFOIL_SOLVER_AUTO || stage->solver == TREFOIL_SOLVER_CG) return false;
+    *stage = (solve_stage){TREFOIL_SOLVER_CG, even_odd_for(TREFOIL_SOLVER_CG, options), STORAGE_DOUBLE};
+    return true;
+}
+
+column_history begin_history(double residual, int iteration)
+{
+    return (column_history){residual, residual, iteration, iteration, 0};
+}
+
+/* Rounding errors grow with the largest residual since the last update, so a peak brings one forward. */
+bool update_is_due(const solve_stage *stage, const column_history *history, const krylov_state *state)
+{
+    const double drop = getenv("DROP") ? atof(getenv("DROP")) : rules[stage->storage].update_drop,
+                 most_drop = 10 * rules[stage->storage].most_drop;
+    return !state->running || state->norm2 < drop * drop * state->start_norm2 ||
+           state->norm2 < most_drop * most_drop * state->peak_norm2 ||
+           state->iterations - history->update_iteration >= MOST_ITERATIONS_BETWEEN_UPDATES;
+}
+
+bool record_update(const solve_stage *stage, column_history *history, const krylov_state *state,
+                   double residual)
+{
+    const bool promised = !state->running || state->norm2 < state->start_norm2 / 4;
+    if (residual < history->milestone / 2)
+        *history = begin_history(residual, state->iterations);
+    else if (promised && !(residual < 0.7 * history->residual))
+        history->failures++;
+    history->residual = residual;
+    history->update_iteration = state->iterations;
+    const int patience = rules[stage->storage].patience * (stage->solver == TREFOIL_SOLVER_CG ? 4 : 1);
+    return history->failures >= MOST_FAILURES || state->iterations - history->milestone_iteration > patience;
+}
+
+/* The margin spares a further update where the iterated residual is a little ahead of the true one. */
+double allowed_drop(const solve_stage *stage, double needed)
+{
+    return fmax(0.9 * fmin(needed, 1), rules[stage->storage].most_drop);
+}

@@ -1,0 +1,35 @@
+/* The rules of a solve: how it begins, when a column's residual is replaced by the true one, and when
+ * the column needs a stronger method. None depends on timing, or on the other columns. */
+#pragma once
+
+#include "linop/linop.h"
+
+/* One method at one inner precision. */
+typedef struct {
+    trefoil_solver solver;
+    trefoil_even_odd even_odd;
+    int storage;
+} solve_stage;
+
+solve_stage first_stage(const linop *op, const trefoil_solver_options *options);
+
+/* Moves to what should follow a stall, or returns false if nothing is left to try. */
+bool next_stage(solve_stage *stage, const trefoil_solver_options *options);
+
+/* How a column has fared in this stage. Residuals are true ones. */
+typedef struct {
+    double residual;  /* the latest */
+    double milestone; /* the last that halved the one before it */
+    int milestone_iteration, update_iteration;
+    int failures; /* updates since the milestone that did not bring what was promised */
+} column_history;
+
+column_history begin_history(double residual, int iteration);
+bool update_is_due(const solve_stage *stage, const column_history *history, const krylov_state *state);
+
+/* Records an update's true residual, and returns whether the column has stalled. */
+bool record_update(const solve_stage *stage, column_history *history, const krylov_state *state,
+                   double residual);
+
+/* How far the inner iteration may take the residual before the next update, when `needed` is what is left. */
+double allowed_drop(const solve_stage *stage, double needed);

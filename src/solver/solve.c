@@ -1,0 +1,210 @@
+/* Reliable updates: a Krylov method in low precision builds a correction, which is added to x in double
+ * precision from time to time, and the method goes on from the true residual. Columns that stall wait
+ * for the next stage, which has a higher precision. */
+#include "solver/solve.h"
+
+#include "base/memory.h"
+#include "solver/krylov.h"
+#include "solver/outer.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+/* Inner vectors are scaled by a power of two to about this norm, which leaves room in single precision
+ * for the squares of their entries, from the first residual to the last. */
+enum { INNER_NORM_EXPONENT = 24 };
+
+/* Below this, an update may well make the true residual worse. */
+static const double NEAR_ROUNDING = 1e-13;
+
+typedef struct {
+    scalar inward, outward;
+} column_scale;
+
+typedef struct {
+    outer_solve outer;
+    solve_stage stage;
+    krylov inner;
+    column_scale *scales; /* on the device */
+    int done, whole_columns;
+} mixed_solve;
+
+static coefficients scale_of(const mixed_solve *s, size_t offset)
+{
+    return (coefficients){(const char *)s->scales + offset, sizeof *s->scales, 0};
+}
+
+static bool is_iterating(const solve_column *column) { return column->iterating; }
+
+/* Chooses among the columns whose update is under way. */
+static bool choose_selected(mixed_solve *s, bool (*wanted)(const solve_column *, const krylov_state *))
+{
+    bool any = false;
+    for (int k = 0; k < s->outer.count; k++) {
+        const krylov_state *state = host_state(&s->inner, k);
+        any |= s->outer.columns[k].chosen =
+            state->selected && (!wanted || wanted(&s->outer.columns[k], state));
+    }
+    return any;
+}
+
+static bool has_sound_correction(const solve_column *column, const krylov_state *state)
+{
+    (void)column;
+    return !state->broken || state->norm2 <= state->start_norm2;
+}
+
+static bool is_worth_saving(const solve_column *column, const krylov_state *state)
+{
+    const double residual = relative_residual(column);
+    const bool at_risk =
+        state->broken || !(state->norm2 < state->start_norm2 / 4) || residual < NEAR_ROUNDING;
+    return at_risk && residual < column->saved_residual;
+}
+
+/* Lets the selected columns go on from their true residuals, unless they have ended this stage. */
+static void resume_selected(mixed_solve *s)
+{
+    for (int k = 0; k < s->outer.count; k++) {
+        solve_column *column = &s->outer.columns[k];
+        krylov_state *state = host_state(&s->inner, k);
+        if (!state->selected) continue;
+        if (column->finished || state->iterations >= state->max_iterations) column->iterating = false;
+        state->selected = column->iterating;
+        state->running = state->stepping = 0;
+        state->drop2 = pow(allowed_drop(&s->stage, column->goal / relative_residual(column)), 2);
+    }
+    if (choose_columns(&s->outer, is_iterating))
+        krylov_resume(&s->inner, s->outer.residual, scale_of(s, offsetof(column_scale, inward)));
+}
+
+static void update(mixed_solve *s)
+{
+    outer_solve *outer = &s->outer;
+    if (choose_selected(s, is_worth_saving)) save_solutions(outer);
+    if (choose_selected(s, has_sound_correction))
+        field_axpy(scale_of(s, offsetof(column_scale, outward)), s->inner.correction,
+                   field_parity(outer->x, outer->system->parity), chosen_mask(outer));
+    choose_selected(s, NULL);
+    refresh_residuals(outer);
+    for (int k = 0; k < outer->count; k++) {
+        solve_column *column = &outer->columns[k];
+        const krylov_state *state = host_state(&s->inner, k);
+        if (!state->selected) continue;
+        column->result.iterations = state->iterations;
+        if (record_update(&s->stage, &column->history, state, relative_residual(column)))
+            column->iterating = false;
+    }
+    resume_selected(s);
+}
+
+static bool select_due(mixed_solve *s)
+{
+    bool any = false;
+    for (int k = 0; k < s->outer.count; k++) {
+        const solve_column *column = &s->outer.columns[k];
+        krylov_state *state = host_state(&s->inner, k);
+        state->selected = column->iterating && update_is_due(&s->stage, &column->history, state);
+        any |= state->selected;
+    }
+    return any;
+}
+
+/* By the digits gained, of those wanted. */
+static bool tell_progress(const mixed_solve *s)
+{
+    double done = s->done;
+    for (const solve_column *column = s->outer.columns; column < s->outer.columns + s->outer.count; column++)
+        done += column->finished
+                    ? 1
+                    : fmax(0, fmin(1, log(column->history.milestone) / log(s->outer.options->tolerance)));
+    return report_progress(field_report(s->outer.x), "solving", done / s->whole_columns);
+}
+
+static bool may_iterate(const mixed_solve *s, const solve_column *column)
+{
+    return !column->finished && column->result.iterations < s->outer.options->max_iterations;
+}
+
+static void begin_columns(mixed_solve *s)
+{
+    outer_solve *outer = &s->outer;
+    column_scale *scales =
+        host_allocate(field_report(outer->x), outer->count, sizeof *scales, "a solver's columns");
+    if (!scales) return;
+    for (int k = 0; k < outer->count; k++) {
+        solve_column *column = &outer->columns[k];
+        column->iterating = may_iterate(s, column);
+        if (!column->iterating) continue;
+        int exponent = 0;
+        frexp(relative_residual(column) * column->source_norm, &exponent);
+        scales[k] = (column_scale){{ldexp(1, INNER_NORM_EXPONENT - exponent), 0},
+                                   {ldexp(1, exponent - INNER_NORM_EXPONENT), 0}};
+        column->history = begin_history(relative_residual(column), column->result.iterations);
+        column->result.final_solver = s->stage.solver;
+        column->result.final_precision = precision_of(s->stage.storage);
+        *host_state(&s->inner, k) = (krylov_state){.selected = 1,
+                                                   .restarting = 1,
+                                                   .iterations = column->result.iterations,
+                                                   .max_iterations = outer->options->max_iterations};
+    }
+    device_upload(field_device(outer->x), s->scales, scales, outer->count * sizeof *scales);
+    free(scales);
+}
+
+static void run_stage(mixed_solve *s)
+{
+    if (!choose_columns(&s->outer, is_unfinished)) return;
+    refresh_residuals(&s->outer);
+    begin_columns(s);
+    resume_selected(s);
+    while (choose_columns(&s->outer, is_iterating) && tell_progress(s) && krylov_iterate(&s->inner))
+        if (select_due(s)) update(s);
+}
+
+static bool open_stage(mixed_solve *s, linop *op)
+{
+    const system_request request = {s->outer.x.domain, s->stage.even_odd, s->stage.storage, s->outer.count,
+                                    s->whole_columns};
+    krylov_close(&s->inner);
+    if (!krylov_open(&s->inner, op->open_system(op, &request), &request, s->stage.solver, s->outer.options))
+        return false;
+    outer_use_system(&s->outer, s->inner.system);
+    return report_ok(field_report(s->outer.x));
+}
+
+static bool any_may_iterate(const mixed_solve *s)
+{
+    for (int k = 0; k < s->outer.count; k++)
+        if (may_iterate(s, &s->outer.columns[k])) return true;
+    return false;
+}
+
+static void run_stages(mixed_solve *s, linop *op)
+{
+    outer_solve *outer = &s->outer;
+    for (int k = 0; k < outer->count; k++) {
+        trefoil_solve_result *result = &outer->columns[k].result;
+        result->solver = result->final_solver = s->stage.solver;
+        result->precision = result->final_precision = precision_of(s->stage.storage);
+    }
+    if (!open_stage(s, op)) return;
+    if (outer->options->use_guess && choose_columns(outer, is_unfinished)) accept_guesses(outer);
+    do run_stage(s);
+    while (any_may_iterate(s) && next_stage(&s->stage, outer->options) && open_stage(s, op));
+    if (report_ok(field_report(outer->x))) give_up(outer);
+}
+
+bool solve(linop *op, field x, field b, const trefoil_solver_options *options, int done, int whole_columns,
+           trefoil_solve_result *results)
+{
+    mixed_solve s = {.stage = first_stage(op, options), .done = done, .whole_columns = whole_columns};
+    s.scales = device_allocate(field_device(x), x.shape.columns * sizeof *s.scales, "a solver's columns");
+    if (outer_open(&s.outer, x, b, options)) run_stages(&s, op);
+    const bool ok = report_ok(field_report(x));
+    for (int k = 0; ok && k < s.outer.count; k++) results[k] = s.outer.columns[k].result;
+    krylov_close(&s.inner);
+    outer_close(&s.outer);
+    device_release(field_device(x), s.scales);
+    return ok;
+}
