@@ -16,17 +16,12 @@ add_dependencies(test_runtime trefoil)
 file(GLOB cmocka_runtime ${CMOCKA_LIBRARY}.?)
 file(COPY ${cmocka_runtime} DESTINATION ${CMAKE_CURRENT_BINARY_DIR} FOLLOW_SYMLINK_CHAIN)
 
-# As an archive that follows the shared library, the objects go only into programs that call internals.
-add_library(test_internals STATIC)
-target_link_libraries(test_internals PRIVATE trefoil_internal)
-target_include_directories(test_internals
-    INTERFACE $<TARGET_PROPERTY:trefoil_internal,INTERFACE_INCLUDE_DIRECTORIES>)
-
 file(GLOB support_sources CONFIGURE_DEPENDS support/*.c reference/*.c)
 add_library(test_support STATIC ${support_sources})
 target_include_directories(test_support PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
+# The archive of internals follows the shared library, so only programs that call internals get a copy.
 target_link_libraries(test_support
-    PUBLIC trefoil test_internals ${CMOCKA_LIBRARY} ZLIB::ZLIB OpenMP::OpenMP_C ${CMAKE_DL_LIBS} m)
+    PUBLIC trefoil trefoil_internal ${CMOCKA_LIBRARY} ZLIB::ZLIB OpenMP::OpenMP_C ${CMAKE_DL_LIBS} m)
 # Unoptimised, the reference would take most of the suite's time.
 target_compile_options(test_support PRIVATE -O2)
 add_dependencies(test_support test_runtime)

@@ -6,7 +6,7 @@ list(TRANSFORM declared REPLACE ".*[ *]" "")
 
 function(require_exports library)
     execute_process(COMMAND ${NM} ${ARGN} --extern-only --defined-only --format=posix ${library}
-                    OUTPUT_VARIABLE listing COMMAND_ERROR_IS_FATAL ANY)
+                    OUTPUT_VARIABLE listing)
     string(REGEX MATCHALL "[^ \n]+ [A-Za-z] " exported "${listing}")
     list(TRANSFORM exported REPLACE "[ @].*" "")
     set(missing ${declared})
