@@ -50,7 +50,7 @@ static const option_spec solver_options[] = {
     {"degree", &integer_value, SOLVER(degree), .help = "The l of bicgstab-l", .least = 1, .most = 8},
     {"restart", &integer_value, SOLVER(restart), .help = "Directions that gcr keeps", .least = 1, .most = 24},
     {"smoothing-steps", &integer_value, SOLVER(smoothing_steps), .help = "MR steps that precondition gcr",
-     .least = 0, .most = INT_MAX},
+     .least = 0, .most = 100},
     {0},
 };
 

@@ -3,6 +3,8 @@
 
 #include "gauge_input.h"
 
+enum { MOST_SAMPLES = 99 };
+
 typedef struct trial trial;
 
 typedef struct {
@@ -30,7 +32,7 @@ typedef struct {
     input_settings input; /* extents in `input.read`, unless zero, replace the rows' */
     bool list;
     const char *gauge_path;
-    int sweeps; /* 0: by rule */
+    int sweeps, samples; /* 0: by rule */
     double kappa;
     trefoil_operator_options dirac;
     trefoil_solver_options solver;

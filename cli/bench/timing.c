@@ -2,15 +2,18 @@
 
 #include <stdlib.h>
 
-enum { MOST_SAMPLES = 25 };
-
 /* A sample is a run of calls, long enough to hide the wait for the device at its end. */
 typedef struct {
     double sample_seconds, total_seconds;
-    int fewest_samples;
+    int fewest_samples, most_samples;
 } timing_plan;
 
-static const timing_plan plain_plan = {0.01, 0.25, 3}, interleaved_plan = {0.1, 0, 7};
+static timing_plan plan_timing(const trial *trial, bool interleaved)
+{
+    timing_plan plan = interleaved ? (timing_plan){0.1, 0, 7, 7} : (timing_plan){0.01, 0.25, 3, 25};
+    if (trial->settings->samples) plan.fewest_samples = plan.most_samples = trial->settings->samples;
+    return plan;
+}
 
 static int compare_reals(const void *first, const void *second)
 {
@@ -38,15 +41,15 @@ static bool time_run(const trial *trial, timed_call *call, void *arguments, int 
 bool time_calls(trial *trial, timed_call *call, void *arguments)
 {
     bool interleaved = trial->row->unit->seconds == 0;
-    const timing_plan *plan = interleaved ? &interleaved_plan : &plain_plan;
+    const timing_plan plan = plan_timing(trial, interleaved);
     if (!trial_check(trial, call(arguments)) || !session_restart_profile(&trial->session)) return false;
 
     double samples[MOST_SAMPLES], bandwidths[MOST_SAMPLES], total = 0;
     int count = 0, calls = 1;
-    while (count < plan->fewest_samples || (count < MOST_SAMPLES && total < plan->total_seconds)) {
+    while (count < plan.fewest_samples || (count < plan.most_samples && total < plan.total_seconds)) {
         double seconds;
         if (!time_run(trial, call, arguments, calls, &seconds)) return false;
-        if (count == 0 && seconds < plan->sample_seconds) {
+        if (count == 0 && seconds < plan.sample_seconds) {
             calls *= 2;
             continue;
         }

@@ -8,5 +8,5 @@ foreach(module IN LISTS modules)
     string(REGEX REPLACE "^test_" "test_cli_" name ${stem})
     add_test(NAME ${name} COMMAND Python3::Interpreter -B -m unittest ${stem}
              WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR})
-    set_tests_properties(${name} PROPERTIES ENVIRONMENT "${environment}")
+    set_tests_properties(${name} PROPERTIES ENVIRONMENT "${environment}" TIMEOUT 600)
 endforeach()

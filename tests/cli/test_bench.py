@@ -2,7 +2,7 @@
 
 from command import CommandTest
 
-QUICK = "--dims 4,4,4,4 --sweeps 3 --kappa 0.12"
+QUICK = "--dims 4,4,4,4 --sweeps 3 --kappa 0.12 --samples 2"
 UNITS = {"us": 1e-6, "ms": 1e-3, "s": 1}
 
 
@@ -29,7 +29,7 @@ class Bench(CommandTest):
         self.assertEqual((results["clover-cg"]["solver"], results["clover-cg"]["precision"]), ("cg", "half"))
 
     def test_no_names_mean_the_rows_of_the_device(self) -> None:
-        results = self.results(f"bench {QUICK} --device cpu")
+        results = self.results(f"bench {QUICK} --device cpu --samples 1")
         self.assertEqual([result["name"] for result in results], self.rows("cpu"))
         hop = results[0]
         self.assertEqual(hop["unit"], "per triad")

@@ -66,6 +66,7 @@ class WrongOptions(CommandTest):
             "max-iterations": ["0", "1e3", "2147483648", "99999999999999999999"],
             "degree": ["0", "9"],
             "restart": ["25"],
+            "smoothing-steps": ["-1", "101"],
             "link-reals": ["9", "12.0"],
             "memory-limit": ["0", "-1G", "1X", "G", "1.2.3M", "99999999999T"],
             "solver": ["multigrid", "CG"],
