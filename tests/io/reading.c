@@ -61,11 +61,14 @@ void assert_path_refused(const char *path, trefoil_read_options options, trefoil
                          const char *words)
 {
     trefoil_gauge *gauge = NULL;
-    const size_t used = memory_used();
-    assert_fails(trefoil_gauge_read(test_context(), path, &options, &gauge), status, words);
-    assert_holds(trefoil_context_message(test_context()), path);
-    assert_null(gauge);
-    assert_int_equal(memory_used(), used);
+    size_t used[2]; /* the first attempt may grow the context's scratch memory */
+    for (int attempt = 0; attempt < COUNT(used); attempt++) {
+        assert_fails(trefoil_gauge_read(test_context(), path, &options, &gauge), status, words);
+        assert_holds(trefoil_context_message(test_context()), path);
+        assert_null(gauge);
+        used[attempt] = memory_used();
+    }
+    assert_int_equal(used[1], used[0]);
 }
 
 void assert_unreadable(blob file, const char *words)

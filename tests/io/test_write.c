@@ -99,12 +99,18 @@ static void files_hold_the_bytes_that_the_formats_prescribe(void)
         for_each_written_kind(reference_gauge_create(lattices[i], SMOOTH_LINKS, 6), check_written);
 }
 
-static void links_far_from_su3_are_written_as_they_are(void)
+static reference_gauge scaled_sample(double factor)
 {
     const reference_gauge links = sample_links();
     for (int site = 0; site < reference_volume(links.lattice); site++)
         for (int mu = 0; mu < 4; mu++)
-            links.links[site][mu] = reference_colour_scaled(100, links.links[site][mu]);
+            links.links[site][mu] = reference_colour_scaled(factor, links.links[site][mu]);
+    return links;
+}
+
+static void links_far_from_su3_are_written_as_they_are(void)
+{
+    const reference_gauge links = scaled_sample(100);
     assert_reads(written(links, TREFOIL_FORMAT_NERSC, 32), links);
     assert_reads(written(links, TREFOIL_FORMAT_OPENQCD, 64), links);
 }
@@ -149,8 +155,8 @@ static void numbers_that_a_file_cannot_hold_are_refused(void)
     assert_not_written(gauge, TREFOIL_FORMAT_ILDG, 32, TREFOIL_ERROR_FILE, words);
     assert_reads(written(links, TREFOIL_FORMAT_ILDG, 64), links);
 
-    for (int mu = 0; mu < 4; mu++) links.links[0][mu] = reference_colour_scaled(1e200, links.links[0][mu]);
-    assert_not_written(upload_gauge(links), TREFOIL_FORMAT_OPENQCD, 0, TREFOIL_ERROR_FILE, "plaquette");
+    assert_not_written(upload_gauge(scaled_sample(1e100)), TREFOIL_FORMAT_OPENQCD, 0, TREFOIL_ERROR_FILE,
+                       "plaquette");
 
     links.links[site][1].at[1][2] = NAN;
     assert_fails(trefoil_gauge_import(gauge, links.links, NULL), TREFOIL_ERROR_NUMERIC, "");
