@@ -54,7 +54,7 @@ static bool check_shape(const file_reader *reader, const file_description *descr
 static bool load(device *device, const file_reader *reader, const file_description *description,
                  loaded_file *loaded)
 {
-    if (loaded->gauge) gauge_destroy(loaded->gauge);
+    gauge_destroy(loaded->gauge);
     *loaded = (loaded_file){.description = *description};
     if (!check_shape(reader, description)) return false;
     loaded->gauge = gauge_create(device, description->dims);
@@ -141,7 +141,7 @@ gauge *gauge_file_read(device *device, const char *path, const trefoil_read_opti
     }
     file_close(&reader.file);
     if (report_ok(report)) return loaded.gauge;
-    if (loaded.gauge) gauge_destroy(loaded.gauge);
+    gauge_destroy(loaded.gauge);
     report_subject(report, path);
     return NULL;
 }

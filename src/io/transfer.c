@@ -10,10 +10,10 @@
 /* 2.4 MB of links. It is even, so that no piece parts the two sites that share openQCD's eight links. */
 enum { PIECE_SITES = 4096 };
 
-typedef enum { FROM_FILE, TO_FILE } transfer_direction;
+typedef enum { FROM_FILE, TO_FILE } file_direction;
 
 typedef struct {
-    transfer_direction direction;
+    file_direction direction;
     const open_file *file;
     const file_description *description;
     const link_order *order;
@@ -195,8 +195,8 @@ static bool move_with_buffers(transfer *transfer)
     return report_ok(report);
 }
 
-static bool move_links(transfer_direction direction, const open_file *file,
-                       const file_description *description, gauge *gauge, transfer_summary *summary)
+static bool move_links(file_direction direction, const open_file *file, const file_description *description,
+                       gauge *gauge, transfer_summary *summary)
 {
     const link_order natural = {.axes = natural_axes, .growth = natural_axes};
     transfer transfer = {.direction = direction,
@@ -217,9 +217,7 @@ static bool move_links(transfer_direction direction, const open_file *file,
 bool transfer_from_file(const open_file *file, const file_description *description, gauge *gauge,
                         transfer_summary *summary)
 {
-    const bool moved = move_links(FROM_FILE, file, description, gauge, summary);
-    gauge_changed(gauge);
-    return moved;
+    return move_links(FROM_FILE, file, description, gauge, summary);
 }
 
 bool transfer_to_file(const open_file *file, const file_description *description, gauge *gauge,
