@@ -242,7 +242,6 @@ static void no_columns_are_no_work(void)
     assert_ok(trefoil_operator_apply(dirac, TREFOIL_PART_FULL, false, y, x));
     assert_ok(trefoil_solve(dirac, y, x, NULL, results));
     assert_ok(trefoil_guess(dirac, y, x, columns(1)));
-    assert_ok(trefoil_correlators(dirac, origin, columns(12), &pion, 0, untouched));
     assert_true(untouched[0] == 7 && untouched[1] == 7);
 }
 

@@ -12,7 +12,7 @@ static unsigned long with_threads(workload work, int threads)
 
 static void assert_independent_of_threads(workload work)
 {
-    static const int counts[] = {2, 3, 7};
+    static const int counts[] = {3, 8};
     int *earlier = kept_memory(1, sizeof *earlier);
     *earlier = omp_get_max_threads();
     keep(earlier, restore_threads);

@@ -8,8 +8,7 @@
 static unsigned long hop_and_update(void)
 {
     const double complex factor = 0.5;
-    twin_operator twin = make_twin(reference_gauge_create(uneven_lattice, ROUGH_LINKS, 1),
-                                   action_options(TREFOIL_ACTION_WILSON));
+    twin_operator twin = make_rough_twin(uneven_lattice, action_options(TREFOIL_ACTION_WILSON));
     reference_spinor expected = reference_spinor_random(twin.lattice, 3, 1);
     trefoil_spinor *whole = upload_spinor(expected);
     assert_ok(trefoil_operator_apply(twin.dirac, TREFOIL_PART_HOP, false, make_view(whole, 1, 1),

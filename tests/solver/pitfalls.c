@@ -245,7 +245,7 @@ static void masses_near_the_critical_one_converge(void)
 {
     trefoil_operator_options options = TREFOIL_OPERATOR_DEFAULTS;
     options.mass = -1.9;
-    twin_operator rough = make_twin(reference_gauge_create(small_lattice, ROUGH_LINKS, 1), options);
+    twin_operator rough = make_rough_twin(small_lattice, options);
     for_each_solver(&rough, precision, check_random_source);
 
     options.mass = 1e-4;

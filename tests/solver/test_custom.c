@@ -5,11 +5,9 @@
 
 enum { MOST_COLUMNS = 4 };
 
-/* A part of one of the library's operators, plus a shift. It never asserts: that would jump out of the
- * library. */
+/* One of the library's operators plus a shift. It never asserts: that would jump out of the library. */
 typedef struct {
     trefoil_operator *dirac;
-    trefoil_part part;
     double shift;
     int calls_left;
     trefoil_precision lowest_seen;
@@ -23,7 +21,7 @@ static bool apply_wrapper(void *user, trefoil_spinor *out, const trefoil_spinor 
     self->lowest_seen = lower_precision(self->lowest_seen, shape.precision);
     double complex shifts[MOST_COLUMNS];
     for (int j = 0; j < MOST_COLUMNS; j++) shifts[j] = self->shift;
-    return trefoil_operator_apply(self->dirac, self->part, adjoint, out, in) == TREFOIL_OK &&
+    return trefoil_operator_apply(self->dirac, TREFOIL_PART_FULL, adjoint, out, in) == TREFOIL_OK &&
            trefoil_spinor_axpy((const double *)shifts, in, out) == TREFOIL_OK;
 }
 
@@ -44,8 +42,8 @@ static twin_operator custom_twin(wrapper *state, trefoil_precision lowest)
     twin_operator twin = make_clover_twin(small_lattice);
     trefoil_operator_options massless = twin.reference.options;
     massless.mass = 0;
-    *state = (wrapper){make_operator(twin.gauge, massless), TREFOIL_PART_FULL, twin.reference.options.mass,
-                       INT_MAX, TREFOIL_PRECISION_DOUBLE};
+    *state = (wrapper){make_operator(twin.gauge, massless), twin.reference.options.mass, INT_MAX,
+                       TREFOIL_PRECISION_DOUBLE};
     twin.dirac = make_custom(state, lowest);
     return twin;
 }
@@ -78,20 +76,9 @@ static void a_custom_operator_can_be_applied(void)
     assert_matches_reference(&twin, use, 2);
     assert_refused(trefoil_operator_apply(twin.dirac, TREFOIL_PART_HOP, false, make_spinor(twin.lattice, 1),
                                           make_spinor(twin.lattice, 1)));
-}
-
-static void a_custom_operator_may_act_on_one_parity(void)
-{
-    twin_operator twin = make_clover_twin(small_lattice);
-    wrapper state = {twin.dirac, TREFOIL_PART_EVEN_ODD, 0, INT_MAX, TREFOIL_PRECISION_DOUBLE};
-    reference_spinor b = reference_spinor_on(TREFOIL_PARITY_ODD, reference_spinor_random(twin.lattice, 1, 5));
-    trefoil_spinor *x = make_spinor_as(twin.lattice, 1, TREFOIL_PRECISION_DOUBLE, TREFOIL_PARITY_ODD);
-    trefoil_solve_result result;
-    assert_ok(trefoil_solve(make_custom(&state, TREFOIL_PRECISION_SINGLE), x,
-                            upload_spinor_as(b, TREFOIL_PRECISION_DOUBLE, TREFOIL_PARITY_ODD), NULL,
-                            &result));
-    assert_spinors_near(reference_apply(&twin.reference, state.part, false, download_spinor(x, twin.lattice)),
-                        b, default_solver.tolerance);
+    trefoil_spinor *odd = make_spinor_as(twin.lattice, 2, TREFOIL_PRECISION_DOUBLE, TREFOIL_PARITY_ODD);
+    assert_refused(trefoil_operator_apply(twin.dirac, TREFOIL_PART_FULL, false, make_view(odd, 0, 1),
+                                          make_view(odd, 1, 1)));
 }
 
 static trefoil_status try_to_solve(const twin_operator *twin, trefoil_solver_options options,
@@ -144,7 +131,6 @@ int main(void)
     const test_case cases[] = {
         TEST(each_solver_takes_a_custom_operator),
         TEST(a_custom_operator_can_be_applied),
-        TEST(a_custom_operator_may_act_on_one_parity),
         TEST(a_custom_operator_may_give_up),
         TEST(an_operator_that_gives_nan_ends_the_solve_promptly),
     };

@@ -109,7 +109,7 @@ static void the_true_residual_is_that_of_uncompressed_links(void)
 {
     trefoil_operator_options action = action_options(TREFOIL_ACTION_CLOVER);
     action.link_reals = 8;
-    twin_operator twin = make_twin(reference_gauge_create(small_lattice, ROUGH_LINKS, 1), action);
+    twin_operator twin = make_rough_twin(small_lattice, action);
     trefoil_solver_options options = default_solver;
     options.tolerance = 2e-15;
     assert_solves(&twin, source_for(&twin), options);

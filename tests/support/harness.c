@@ -96,6 +96,8 @@ size_t begin_variant(const char *format, ...)
 static void enter_backend(test_backend *backend)
 {
     current.backend = backend;
+    if (!getenv("OMP_NUM_THREADS"))
+        omp_set_num_threads(backend->tuning == TREFOIL_TUNING_ALWAYS ? omp_get_num_procs() : 1);
     if (!backend->context) {
         trefoil_context_options options = backend_options();
         backend->status = trefoil_context_create(&options, &backend->context);
@@ -167,7 +169,6 @@ int run_on_backends(const test_case *cases, int count)
     for (size_t i = 0; i < planned; i++)
         tests[i] = (struct CMUnitTest){runs[i].name, perform_test, NULL, end_test, &runs[i]};
 
-    if (!getenv("OMP_NUM_THREADS")) omp_set_num_threads(1);
     cmocka_set_test_filter(getenv("TREFOIL_TEST_FILTER"));
     int failures = planned ? _cmocka_run_group_tests("trefoil", tests, planned, NULL, NULL) : 0;
     for (int b = 0; b < COUNT(backends); b++) trefoil_context_destroy(backends[b].context);

@@ -3,7 +3,7 @@
  * The environment may restrict a run:
  *   TREFOIL_TEST_BACKENDS  a comma list from portable, avx2, avx512, gpu and tuned
  *   TREFOIL_TEST_FILTER    a pattern for names, with * and ?
- * Tests use one thread unless OMP_NUM_THREADS is set. */
+ * Unless OMP_NUM_THREADS is set, tests use one thread, but the tuner compiles with all. */
 #pragma once
 
 #include "support/checks.h"

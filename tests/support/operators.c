@@ -43,6 +43,11 @@ twin_operator make_twin(reference_gauge links, trefoil_operator_options options)
                            reference_dirac_create(links, options)};
 }
 
+twin_operator make_rough_twin(reference_lattice lattice, trefoil_operator_options options)
+{
+    return make_twin(reference_gauge_create(lattice, ROUGH_LINKS, 1), options);
+}
+
 twin_operator make_clover_twin(reference_lattice lattice)
 {
     return make_twin(reference_gauge_create(lattice, SMOOTH_LINKS, 1), action_options(TREFOIL_ACTION_CLOVER));

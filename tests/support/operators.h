@@ -27,6 +27,8 @@ trefoil_operator *keep_operator(trefoil_operator *dirac);
 trefoil_operator *make_operator(trefoil_gauge *gauge, trefoil_operator_options options);
 twin_operator make_twin(reference_gauge links, trefoil_operator_options options);
 
+twin_operator make_rough_twin(reference_lattice lattice, trefoil_operator_options options);
+
 /* The clover action on smooth links. */
 twin_operator make_clover_twin(reference_lattice lattice);
 
