@@ -30,7 +30,7 @@ static const option_spec field_options[] = {
     {"sweeps", &integer_value, FIELD(heatbath.sweeps), .help = "Heatbath passes", .least = 0, .most = INT_MAX,
      .required = true},
     {"overrelaxations", &integer_value, FIELD(heatbath.overrelaxations),
-     .help = "Passes after each heatbath pass", .least = 0, .most = INT_MAX},
+     .help = "Passes after each heatbath pass", .least = 0, .most = 1000},
     {"seed", &seed_value, FIELD(heatbath.seed), .help = "Of the random numbers"},
     {"start", &choice_value, FIELD(start), .help = "From unit or from random links", .choices = start_names},
     {0},

@@ -81,6 +81,7 @@ class WrongOptions(CommandTest):
             ("--dims 4,4,0,4", "--dims: .* in z is 0"),
             ("--dims 4,4,4,8194", "--dims: .* in t is 8194"),
             ("--seed -1", "--seed"),
+            ("--overrelaxations 1001", "--overrelaxations"),
             ("--beta 0", "--beta"),
             ("--format scidac", "--format"),
             ("--format milc --bits 64", "--bits: milc"),
