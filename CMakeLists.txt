@@ -46,7 +46,7 @@ target_link_libraries(trefoil_internal PUBLIC trefoil_settings)
 set(whole_object ${PROJECT_BINARY_DIR}/trefoil.o)
 add_custom_command(
   OUTPUT ${whole_object}
-  COMMAND ${CMAKE_LINKER} -r --whole-archive $<TARGET_FILE:trefoil_internal> -o ${whole_object}
+  COMMAND ${CMAKE_LINKER} -r -d --whole-archive $<TARGET_FILE:trefoil_internal> -o ${whole_object}
   COMMAND ${CMAKE_OBJCOPY} --wildcard --keep-global-symbol=trefoil_* ${whole_object}
   DEPENDS trefoil_internal
   VERBATIM)

@@ -65,7 +65,9 @@ bool trial_make_operator(trial *trial, trefoil_action action, bool thermalised)
 bool trial_note_link_reals(trial *trial, trefoil_precision precision)
 {
     int reals;
-    if (!trial_check(trial, trefoil_operator_link_reals(trial->dirac, precision, &reals))) return false;
+    if (!trial_check(trial,
+                     trefoil_operator_link_reals(trial->dirac, precision, trial->row->columns, &reals)))
+        return false;
     trial_note(trial, json_pack("{si}", "link_reals", reals));
     return true;
 }

@@ -104,7 +104,7 @@ TREFOIL_API const char *trefoil_context_device(const trefoil_context *context);
 /* Waits for all work that has been asked for. */
 TREFOIL_API trefoil_status trefoil_context_synchronize(trefoil_context *context);
 
-/* Bytes of device memory in fields now, and the most so far. Either pointer may be null. */
+/* Bytes of device memory in use now, and the most so far. Either pointer may be null. */
 TREFOIL_API trefoil_status trefoil_context_memory(trefoil_context *context, size_t *used, size_t *peak);
 
 /* Measures bytes per second far beyond cache: a copy on a GPU, the triad a = b + s c on a CPU. */
@@ -171,7 +171,7 @@ typedef struct {
     size_t size;
     double beta;
     int sweeps;
-    int overrelaxations; /* passes after each heatbath pass */
+    int overrelaxations; /* passes after each heatbath pass, from 0 to 1000 */
     uint64_t seed;
     int first_sweep; /* sweeps already made with this seed, to continue its random stream */
 } trefoil_heatbath_options;
@@ -321,7 +321,7 @@ typedef struct {
     double phases[4]; /* at the boundaries, in units of pi */
     /* The fewest reals to store a link in: 18, 12, 8, or 0 to choose by rule. More are kept wherever
      * fewer would not be lossless. */
-    int link_reals;
+    int link_reals; /* the rule depends on the columns, so set this for the same bits in any batch */
 } trefoil_operator_options;
 
 #define TREFOIL_OPERATOR_DEFAULTS                                                      \
@@ -367,9 +367,9 @@ typedef enum {
 TREFOIL_API trefoil_status trefoil_operator_apply(trefoil_operator *dirac, trefoil_part part, bool adjoint,
                                                   trefoil_spinor *out, const trefoil_spinor *in);
 
-/* How many reals of each link the operator reads at this precision. */
+/* How many reals of each link the operator reads for a batch of this precision and width. */
 TREFOIL_API trefoil_status trefoil_operator_link_reals(trefoil_operator *dirac, trefoil_precision precision,
-                                                       int *reals);
+                                                       int columns, int *reals);
 
 /* ---- Solvers ---- */
 
@@ -399,7 +399,7 @@ typedef struct {
     bool use_guess;               /* start from what x holds, not from zero */
     int degree;                   /* l of BiCGStab(l), from 1 to 8 */
     int restart;                  /* directions that GCR keeps, from 1 to 24 */
-    int smoothing_steps;          /* of MR, as GCR's preconditioner; 0: none */
+    int smoothing_steps;          /* of MR, as GCR's preconditioner, from 0 to 100 */
 } trefoil_solver_options;
 
 #define TREFOIL_SOLVER_DEFAULTS                                                                             \

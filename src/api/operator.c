@@ -68,13 +68,14 @@ trefoil_status trefoil_operator_apply(trefoil_operator *dirac, trefoil_part part
     return leave(context);
 }
 
-trefoil_status trefoil_operator_link_reals(trefoil_operator *dirac, trefoil_precision precision, int *reals)
+trefoil_status trefoil_operator_link_reals(trefoil_operator *dirac, trefoil_precision precision, int columns,
+                                           int *reals)
 {
     if (!dirac) return TREFOIL_ERROR_ARGUMENT;
     trefoil_context *context = dirac->context;
     if (enter(context) && require_given(context, reals, "reals") &&
         require(context, dirac->dirac, "a custom operator has no links") &&
         require_range(context, precision, TREFOIL_PRECISION_DOUBLE, TREFOIL_PRECISION_HALF, "precision"))
-        *reals = wilson_link_reals(dirac->dirac, storage_of(precision));
+        *reals = wilson_link_reals(dirac->dirac, storage_of(precision), columns);
     return leave(context);
 }

@@ -85,8 +85,8 @@ trefoil_status trefoil_spinor_describe(const trefoil_spinor *spinor, trefoil_spi
         const field_shape shape = spinor->field.shape;
         options.columns = shape.columns;
         options.precision = precision_of(shape.storage);
-        for (options.parity = TREFOIL_PARITY_BOTH; parities[options.parity] != shape.parity;)
-            options.parity++;
+        options.parity =
+            shape.parity == PARITY_BOTH ? TREFOIL_PARITY_BOTH : TREFOIL_PARITY_EVEN + shape.parity;
         memcpy(described, &options, options.size);
     }
     return leave(spinor->context);

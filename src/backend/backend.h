@@ -37,6 +37,9 @@ extern const kernel_description kernel_descriptions[KERNEL_COUNT];
 static inline int parity_count(int parity) { return parity == PARITY_BOTH ? 2 : 1; }
 static inline int first_parity(int parity) { return parity == PARITY_BOTH ? PARITY_EVEN : parity; }
 
+/* Copies the launch's arguments to `arguments`, and returns a launch that uses those. */
+launch launch_with_arguments(const launch *original, char *arguments);
+
 /* Records the failure, and returns false. */
 bool device_memory_is_short(device *device, size_t bytes, const char *purpose);
 

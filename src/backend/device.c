@@ -1,6 +1,7 @@
 #include "backend/backend.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 #define DESCRIBE(name, grouped) \
     {#name, grouped, sizeof(name##_arguments), sizeof(((name##_arguments *)NULL)->form)},
@@ -22,8 +23,8 @@ bool device_open(device *opened, report *report, const trefoil_context_options *
     const bool open = options->device == TREFOIL_DEVICE_CPU   ? cpu_open(opened, options)
                       : options->device == TREFOIL_DEVICE_GPU ? cuda_open(opened, options)
                                                               : open_best(opened, options);
-    if (options->memory_limit && options->memory_limit < opened->capacity)
-        opened->capacity = options->memory_limit;
+    opened->is_limited = options->memory_limit && options->memory_limit < opened->capacity;
+    if (opened->is_limited) opened->capacity = options->memory_limit;
     return open;
 }
 
@@ -54,6 +55,17 @@ bool device_synchronize(device *device)
 {
     if (report_ok(device->report) && device->backend->synchronize) device->backend->synchronize(device);
     return report_ok(device->report);
+}
+
+launch launch_with_arguments(const launch *original, char *arguments)
+{
+    launch copy = *original;
+    copy.arguments =
+        memcpy(arguments, original->arguments, kernel_descriptions[original->kernel].argument_bytes);
+    if (copy.output.field)
+        copy.output.field =
+            (const view *)(arguments + ((const char *)copy.output.field - (const char *)original->arguments));
+    return copy;
 }
 
 void device_launch(const launch *launch)

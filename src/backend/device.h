@@ -23,6 +23,7 @@ typedef struct {
 
     block *blocks;
     size_t capacity, used, idle, peak; /* bytes */
+    bool is_limited;                   /* the capacity is the caller's limit */
     bool poison;                       /* fresh memory holds NaNs */
 
     bool profiling;
@@ -58,15 +59,14 @@ typedef struct {
     const domain *domain;
     int parity, columns;
     column_mask mask;
-    int sums;         /* for each column; they depend on neither threads nor tuning */
-    solver_step step; /* what to do with them, besides keeping them for device_read_sums() */
-    bool tuned;
-    launch_output output; /* of a tuned launch, if it has any */
+    int sums;             /* for each column; they depend on neither threads nor tuning */
+    solver_step step;     /* what to do with them, besides keeping them for device_read_sums() */
+    launch_output output; /* only a launch that names it is tuned */
     launch_cost cost;
 } launch;
 
 /* Returns false with a failure, and then needs no device_close(). */
-bool device_open(device *device, report *report, const trefoil_context_options *options);
+bool device_open(device *opened, report *report, const trefoil_context_options *options);
 void device_close(device *device);
 
 /* Each public call that uses the device lies between these two. They may nest. */
@@ -75,7 +75,7 @@ void device_leave(device *device);
 
 /* Null after a failure. It fails at once if a field with that many bytes a site could never fit. */
 domain *domain_acquire(device *device, const int dims[4], size_t wanted_site_bytes);
-void domain_release(domain *domain);
+void domain_release(domain *released);
 
 /* Uninitialised, or null after a failure. Released memory is kept for reuse, so both are cheap. */
 void *device_allocate(device *device, size_t bytes, const char *purpose);

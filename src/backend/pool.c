@@ -15,7 +15,10 @@ struct block {
 
 bool device_memory_is_short(device *device, size_t bytes, const char *purpose)
 {
-    return memory_is_short(device->report, (double)bytes, device->is_gpu ? "GPU" : "host", purpose);
+    const char *where = device->is_limited ? "memory under the limit"
+                        : device->is_gpu   ? "GPU memory"
+                                           : "host memory";
+    return memory_is_short(device->report, (double)bytes, where, purpose);
 }
 
 /* Gives up idle blocks until no more than `kept` bytes of them are left. */

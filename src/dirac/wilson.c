@@ -18,8 +18,8 @@ static void make_clover(wilson_operator *self, int storage)
     field *clover = &self->clover[storage];
     *clover = field_create(links.domain, (field_shape){storage, PARITY_BOTH, 1, CLOVER_REALS, true},
                            "the clover term");
-    const make_clover_arguments arguments = {
-        {storage}, clover->view, links.view, self->options.csw, 4 + self->options.mass};
+    const make_clover_arguments arguments = {{0},     clover->view,      links.view,
+                                             storage, self->options.csw, 4 + self->options.mass};
     launch launch = launch_over(*clover, KERNEL_make_clover, &arguments);
     launch.storage = STORAGE_DOUBLE;
     launch.sums = 1;
@@ -134,7 +134,7 @@ wilson_operator *wilson_create(gauge *gauge, const trefoil_operator_options *opt
     return self;
 }
 
-int wilson_link_reals(wilson_operator *self, int storage)
+int wilson_link_reals(wilson_operator *self, int storage, int columns)
 {
-    return find_stencil(self, storage, fewest_link_reals(self, storage, 1), false).links.reals;
+    return find_stencil(self, storage, fewest_link_reals(self, storage, columns), false).links.reals;
 }

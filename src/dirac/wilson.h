@@ -17,5 +17,5 @@ typedef struct {
 /* Borrows the gauge field. Null after a failure. */
 wilson_operator *wilson_create(gauge *gauge, const trefoil_operator_options *options);
 
-/* How many reals of each link one column reads in this storage; 0 after a failure. */
-int wilson_link_reals(wilson_operator *dirac, int storage);
+/* How many reals of each link a batch reads in this storage; 0 after a failure. */
+int wilson_link_reals(wilson_operator *self, int storage, int columns);

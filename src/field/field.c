@@ -82,6 +82,6 @@ launch launch_over(field field, kernel_id kernel, const void *arguments)
 
 void tune_launch(launch *launch, const view *written, field field)
 {
-    launch->tuned = true;
+
     launch->output = (launch_output){written, field.shape.columns, used_column_bytes(field)};
 }

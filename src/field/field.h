@@ -29,7 +29,7 @@ size_t site_bytes(field_shape shape);
 field field_create(domain *domain, field_shape shape, const char *purpose);
 
 /* Also takes a zeroed struct, or one that was released before. */
-void field_release(field *field);
+void field_release(field *released);
 
 /* Parts of a field, which share its memory. */
 field field_columns(field whole, int first, int count);

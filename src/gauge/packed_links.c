@@ -19,8 +19,8 @@ static field_shape format_shape(int storage, int reals)
 /* Writes `packed`, unless it is the links themselves, and returns whether that was lossless. */
 static bool fill(field packed, const gauge *gauge, int storage, int reals)
 {
-    const pack_links_arguments arguments = {
-        {storage, reals}, gauge->links.view, packed.view, precisions[storage].limit};
+    const pack_links_arguments arguments = {{0},   gauge->links.view,        packed.view, storage,
+                                            reals, precisions[storage].limit};
     launch launch = launch_over(gauge->links, KERNEL_pack_links, &arguments);
     launch.sums = 2;
     launch.cost.column_bytes = (double)(site_bytes(gauge->links.shape) + site_bytes(packed.shape));

@@ -39,11 +39,15 @@ INLINE gamma_product gamma_of(int directions)
     return g;
 }
 
-/* Entry (i, j) of g m g†, which does not depend on the sign of g. */
-INLINE cplx sandwiched(const spin_matrix *m, int directions, int i, int j)
+/* g m g†, which does not depend on the sign of g. */
+INLINE spin_matrix sandwiched(const spin_matrix *m, int directions)
 {
     const gamma_product g = gamma_of(directions);
-    return turned(m->e[g.column[i]][g.column[j]], (g.turns[i] + 3 * g.turns[j]) & 3);
+    spin_matrix out;
+    unrolled_for (int n = 0; n < 16; n++)
+        out.e[n / 4][n % 4] =
+            turned(m->e[g.column[n / 4]][g.column[n % 4]], g.turns[n / 4] + 3 * g.turns[n % 4]);
+    return out;
 }
 
 INLINE spin_matrix load_spin_matrix(view propagator, site x, int sink_colour, int source_colour)
@@ -61,10 +65,11 @@ INLINE spin_matrix load_spin_matrix(view propagator, site x, int sink_colour, in
 INLINE void add_mesons(real *mesons, const spin_matrix *s)
 {
     const int g5_times_channel[MESON_CHANNELS] = {0, 14, 13, 11, 15, 8};
-    unrolled_for (int channel = 0; channel < MESON_CHANNELS; channel++)
+    unrolled_for (int channel = 0; channel < MESON_CHANNELS; channel++) {
+        const spin_matrix mixed = sandwiched(s, g5_times_channel[channel]);
         unrolled_for (int n = 0; n < 16; n++)
-            mesons[channel] = add_overlap(mesons[channel], s->e[n / 4][n % 4],
-                                          sandwiched(s, g5_times_channel[channel], n / 4, n % 4));
+            mesons[channel] = add_overlap(mesons[channel], s->e[n / 4][n % 4], mixed.e[n / 4][n % 4]);
+    }
 }
 
 /* diquark[l][m] = eps_abc eps_ABC sum_i (C g5 S^bB (C g5)†)[i][l] S^aA[i][m], where C g5 = gx gz up to a
@@ -79,9 +84,10 @@ INLINE spin_matrix diquark(view propagator, site x, int sink_colour, int source_
                                                (source_colour + 1 + source_swap) % 3);
         const spin_matrix d = load_spin_matrix(propagator, x, (sink_colour + 2 - sink_swap) % 3,
                                                (source_colour + 2 - source_swap) % 3);
+        const spin_matrix charged = sandwiched(&d, 5);
         unrolled_for (int n = 0; n < 16; n++) {
             const int i = n / 4, l = n % 4;
-            const cplx factor = scaled(splat(sink_swap == source_swap ? 1 : -1), sandwiched(&d, 5, i, l));
+            const cplx factor = scaled(splat(sink_swap == source_swap ? 1 : -1), charged.e[i][l]);
             unrolled_for (int m = 0; m < 4; m++) sum.e[l][m] = add_product(sum.e[l][m], factor, u.e[i][m]);
         }
     }

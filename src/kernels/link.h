@@ -73,8 +73,10 @@ INLINE real load_link(su3 *u, view links, site x, int mu, int storage, int reals
     if (reals == LINK_REALS)
         return load_unscaled((real *)u, link_place(links, x, mu, storage, 18), 0, 18, use);
     if (reals == 12) {
-        load_reals((real *)u, link_place(links, x, mu, storage, storage == STORAGE_DOUBLE ? 18 : 12), 0, 12,
-                   use);
+        if (storage == STORAGE_DOUBLE)
+            load_reals((real *)u, link_place(links, x, mu, STORAGE_DOUBLE, 18), 0, 12, use);
+        else
+            load_reals((real *)u, link_place(links, x, mu, storage, 12), 0, 12, use);
         complete_third_row(u);
     } else {
         real p[8];

@@ -6,9 +6,10 @@
 
 typedef struct {
     struct {
-        int storage;
+        int unused;
     } form;
     view clover, links;
+    int storage;
     double csw, diagonal;
 } make_clover_arguments;
 
@@ -67,7 +68,7 @@ INLINE void make_clover(const make_clover_arguments *a, const task *task)
     su3 b[2][3];
     clover_components(b, a, task->x);
     const clover_block blocks[2] = {make_block(b[0]), make_block(b[1])};
-    store_reals(clover_place(a->clover, task->x, a->form.storage), (const real *)blocks, USE_AGAIN);
+    store_reals(clover_place(a->clover, task->x, a->storage), (const real *)blocks, USE_AGAIN);
     real singular = splat(0);
     rolled_for (int chirality = 0; chirality < 2; chirality++)
         singular = maximum(singular, is_singular(&blocks[chirality], a));

@@ -6,9 +6,10 @@
 
 typedef struct {
     struct {
-        int storage, reals;
+        int unused;
     } form;
     view links, packed;
+    int storage, reals;
     double limit;
 } pack_links_arguments;
 
@@ -20,9 +21,8 @@ INLINE void pack_links(const pack_links_arguments *a, const task *task)
     const int mu = task->column[0];
     su3 u, rebuilt;
     load_link(&u, a->links, task->x, mu, STORAGE_DOUBLE, LINK_REALS, USE_AGAIN);
-    if (a->packed.data != a->links.data)
-        store_link(a->packed, task->x, mu, a->form.storage, a->form.reals, &u);
-    const real scale = load_link(&rebuilt, a->packed, task->x, mu, a->form.storage, a->form.reals, USE_AGAIN);
+    if (a->packed.data != a->links.data) store_link(a->packed, task->x, mu, a->storage, a->reals, &u);
+    const real scale = load_link(&rebuilt, a->packed, task->x, mu, a->storage, a->reals, USE_AGAIN);
     real sums[2] = {splat(0), splat(0)};
     unrolled_for (int k = 0; k < LINK_REALS; k++) {
         const real error = absolute(multiply_add(scale, ((real *)&rebuilt)[k], -((real *)&u)[k]));

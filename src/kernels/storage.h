@@ -58,9 +58,9 @@ INLINE real load_unscaled(real *to, place at, int first, int count, int use)
 
 INLINE void load_reals(real *to, place at, int first, int count, int use)
 {
-    const real scale = load_unscaled(to, at, first, count, use);
-    if (at.storage == STORAGE_HALF && at.has_scale)
-        unrolled_for (int k = 0; k < count; k++) to[k] *= scale;
+    const real scale = load_raw(to, at, first, count, use), offset = scale * splat(-FIXED_BIAS);
+    if (at.storage == STORAGE_HALF)
+        unrolled_for (int k = 0; k < count; k++) to[k] = multiply_add(to[k], scale, offset);
 }
 
 INLINE real largest_magnitude(const real *from, int count)
@@ -76,10 +76,13 @@ INLINE void store_fixed(place at, const real *from, int use)
     word words[CLOVER_REALS / 2 + 1];
     real biased[CLOVER_REALS];
     if (at.has_scale) {
-        const real scale = largest_magnitude(from, at.reals) * splat(1 / top), inverse = reciprocal(scale);
+        /* A scale is rounded up to 15 bits, so that its product with the bias is exact. */
+        const word scale =
+            (real_to_word(largest_magnitude(from, at.reals) * splat(1 / top)) + 0x1FFU) & ~0x1FFU;
+        const real inverse = reciprocal(word_to_real(scale));
         unrolled_for (int k = 0; k < at.reals; k++)
             biased[k] = multiply_add(from[k], inverse, splat(FIXED_BIAS));
-        words[at.reals / 2] = real_to_word(scale);
+        words[at.reals / 2] = scale;
     } else {
         unrolled_for (int k = 0; k < at.reals; k++)
             biased[k] = maximum(-maximum(-from[k], splat(-top)), splat(-1)) + splat(FIXED_BIAS);

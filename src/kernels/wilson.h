@@ -49,6 +49,7 @@ INLINE void wilson(const wilson_arguments *a, const task *task)
     const int mode = a->form.mode;
     const real diagonal = real_argument(a->diagonal);
     spinor v[GROUP];
+
     for_each_column (g, task)
         v[g] = mode == WILSON_ADD_DIVIDE ? load_spinor(a->source, task->column[g], task->x, STORAGE)
                                          : zero_spinor();

@@ -1,15 +1,16 @@
 #include "solver/policy.h"
 
 #include <math.h>
-#include <stdlib.h>
 
 static const struct {
-    double update_drop; /* the residual is replaced once it has fallen this far */
-    double most_drop;   /* and cannot be trusted beyond this */
+    double update_drop; /* the residual is replaced once it has fallen this far from its peak */
     int patience;       /* iterations without halving it that count as a stall */
-} rules[STORAGE_COUNT] = {[STORAGE_DOUBLE] = {1e-6, 1e-14, 4000},
-                          [STORAGE_SINGLE] = {1e-2, 1e-5, 800},
-                          [STORAGE_HALF] = {1e-1, 1e-3, 400}};
+} rules[STORAGE_COUNT] = {
+    [STORAGE_DOUBLE] = {1e-12, 4000}, [STORAGE_SINGLE] = {1e-4, 800}, [STORAGE_HALF] = {1e-2, 400}};
+
+/* Between two looks a residual may overshoot that drop by this much. After it has once drifted from the
+ * true one, updates come this much sooner. */
+static const double DROP_MARGIN = 10;
 
 enum { MOST_FAILURES = 3, MOST_ITERATIONS_BETWEEN_UPDATES = 200 };
 
@@ -43,29 +44,35 @@ bool next_stage(solve_stage *stage, const trefoil_solver_options *options)
 
 column_history begin_history(double residual, int iteration)
 {
-    return (column_history){residual, residual, iteration, iteration, 0};
+    return (column_history){residual, residual, iteration, iteration, 0, false};
 }
 
-/* Rounding errors grow with the largest residual since the last update, so a peak brings one forward. */
+static double update_drop(const solve_stage *stage, const column_history *history)
+{
+    return rules[stage->storage].update_drop * (history->has_drifted ? DROP_MARGIN : 1);
+}
+
+/* Rounding errors grow with the largest residual since the last update, so the drop counts from there. */
 bool update_is_due(const solve_stage *stage, const column_history *history, const krylov_state *state)
 {
-    const double drop = getenv("DROP") ? atof(getenv("DROP")) : rules[stage->storage].update_drop,
-                 most_drop = 10 * rules[stage->storage].most_drop;
-    return !state->running || state->norm2 < drop * drop * state->start_norm2 ||
-           state->norm2 < most_drop * most_drop * state->peak_norm2 ||
+    return !state->running || sqrt(state->norm2 / state->peak_norm2) < update_drop(stage, history) ||
            state->iterations - history->update_iteration >= MOST_ITERATIONS_BETWEEN_UPDATES;
 }
 
 bool record_update(const solve_stage *stage, column_history *history, const krylov_state *state,
                    double residual)
 {
-    const bool promised = !state->running || state->norm2 < state->start_norm2 / 4;
-    if (residual < history->milestone / 2)
-        *history = begin_history(residual, state->iterations);
-    else if (promised && !(residual < 0.7 * history->residual))
-        history->failures++;
+    const double promised = sqrt(state->norm2 / state->start_norm2), achieved = residual / history->residual;
+    history->has_drifted |= achieved > 1.5 * promised;
     history->residual = residual;
     history->update_iteration = state->iterations;
+    if (residual < history->milestone / 2) {
+        history->milestone = residual;
+        history->milestone_iteration = state->iterations;
+        history->failures = 0;
+    } else if ((!state->running || promised < 0.5) && !(achieved < 0.7)) {
+        history->failures++;
+    }
     const int patience = rules[stage->storage].patience * (stage->solver == TREFOIL_SOLVER_CG ? 4 : 1);
     return history->failures >= MOST_FAILURES || state->iterations - history->milestone_iteration > patience;
 }
@@ -73,5 +80,5 @@ bool record_update(const solve_stage *stage, column_history *history, const kryl
 /* The margin spares a further update where the iterated residual is a little ahead of the true one. */
 double allowed_drop(const solve_stage *stage, double needed)
 {
-    return fmax(0.9 * fmin(needed, 1), rules[stage->storage].most_drop);
+    return fmax(0.9 * fmin(needed, 1), rules[stage->storage].update_drop / DROP_MARGIN);
 }

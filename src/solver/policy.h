@@ -22,6 +22,7 @@ typedef struct {
     double milestone; /* the last that halved the one before it */
     int milestone_iteration, update_iteration;
     int failures; /* updates since the milestone that did not bring what was promised */
+    bool has_drifted;
 } column_history;
 
 column_history begin_history(double residual, int iteration);

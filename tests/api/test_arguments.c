@@ -90,7 +90,7 @@ static void null_spinors_and_operators(void)
     assert_refused_silently(trefoil_spinor_randomize(NULL, 1));
     assert_refused_silently(trefoil_spinor_point_source(NULL, origin, 0));
     assert_refused_silently(trefoil_spinor_norm2(NULL, numbers));
-    assert_refused_silently(trefoil_operator_link_reals(NULL, TREFOIL_PRECISION_DOUBLE, &reals));
+    assert_refused_silently(trefoil_operator_link_reals(NULL, TREFOIL_PRECISION_DOUBLE, 1, &reals));
     assert_refused_silently(trefoil_operator_apply(NULL, TREFOIL_PART_FULL, false, columns(1), columns(1)));
     assert_refused_silently(trefoil_solve(NULL, columns(1), columns(1), NULL, results));
     assert_refused_silently(trefoil_guess(NULL, columns(1), columns(1), columns(1)));

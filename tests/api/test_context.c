@@ -132,7 +132,7 @@ static void the_profile_counts_calls_bytes_and_flops(void)
     trefoil_profile_entry after = profile_total();
 
     int reals = 0;
-    assert_ok(trefoil_operator_link_reals(twin.dirac, TREFOIL_PRECISION_DOUBLE, &reals));
+    assert_ok(trefoil_operator_link_reals(twin.dirac, TREFOIL_PRECISION_DOUBLE, 1, &reals));
     double sites = reference_volume(twin.lattice) / 2.0;
     assert_int_equal(after.calls, before.calls + 1);
     assert_near(after.flops - before.flops, 1320 * sites, 0);

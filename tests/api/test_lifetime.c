@@ -44,7 +44,8 @@ static bool works(const family *objects, object which)
     case CONTEXT: return !trefoil_context_synchronize(objects->context);
     case GAUGE: return !trefoil_gauge_link_trace(objects->gauge, values) && values[0] == 1;
     case OPERATOR:
-        return !trefoil_operator_link_reals(objects->dirac, TREFOIL_PRECISION_DOUBLE, &reals) && reals >= 8;
+        return !trefoil_operator_link_reals(objects->dirac, TREFOIL_PRECISION_DOUBLE, 1, &reals) &&
+               reals >= 8;
     case WHOLE: return !trefoil_spinor_norm2(objects->whole, values) && values[0] == 0 && values[1] == 1;
     default: return !trefoil_spinor_norm2(objects->view, values) && values[0] == 1;
     }

@@ -10,7 +10,7 @@ void for_each_link_format(twin_operator twin, trefoil_precision precision,
         options.link_reals = formats[f];
         twin.dirac = make_operator(twin.gauge, options);
         int reals = 0;
-        assert_ok(trefoil_operator_link_reals(twin.dirac, precision, &reals));
+        assert_ok(trefoil_operator_link_reals(twin.dirac, precision, 1, &reals));
         assert_int_equal(reals, formats[f]);
         check(&twin, precision);
         release_since(mark);

@@ -33,7 +33,11 @@ static void check_columns_alone(const twin_operator *twin, application use, int 
     release_since(mark);
 }
 
-static void check_bits(trefoil_operator_options options) { for_each_batch(options, check_columns_alone); }
+static void check_bits(trefoil_operator_options options)
+{
+    options.link_reals = 12;
+    for_each_batch(options, check_columns_alone);
+}
 
 static void batches_act_as_their_columns_do_alone(void) { for_each_action(check_bits); }
 

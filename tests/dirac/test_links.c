@@ -23,7 +23,7 @@ static int fewest_reals(reference_gauge links, trefoil_precision precision)
     trefoil_operator_options options = action_options(TREFOIL_ACTION_WILSON);
     options.link_reals = 8;
     int reals = 0;
-    assert_ok(trefoil_operator_link_reals(make_operator(upload_gauge(links), options), precision, &reals));
+    assert_ok(trefoil_operator_link_reals(make_operator(upload_gauge(links), options), precision, 1, &reals));
     return reals;
 }
 

@@ -108,18 +108,18 @@ static void check_round_trip(trefoil_precision precision)
     reference_spinor once = download_spinor(upload_spinor_as(x, precision, TREFOIL_PARITY_BOTH), x.lattice);
     reference_spinor twice =
         download_spinor(upload_spinor_as(once, precision, TREFOIL_PARITY_BOTH), x.lattice);
-    assert_spinors_near(twice, once,
-                        precision == TREFOIL_PRECISION_HALF ? 4 * rounding(TREFOIL_PRECISION_SINGLE) : 0);
+    /* A site's scale may move by a step. */
+    assert_spinors_near(twice, once, precision == TREFOIL_PRECISION_HALF ? rounding(precision) / 4 : 0);
 }
 
-static void a_second_round_trip_loses_nothing(void) { for_each_precision(check_round_trip); }
+static void a_second_round_trip_loses_next_to_nothing(void) { for_each_precision(check_round_trip); }
 
 int main(void)
 {
     const test_case cases[] = {
         TEST(each_layout_follows_its_formula),
         TEST(each_shape_follows_the_formulas),
-        TEST(a_second_round_trip_loses_nothing),
+        TEST(a_second_round_trip_loses_next_to_nothing),
     };
     return run_on_backends(cases, COUNT(cases));
 }

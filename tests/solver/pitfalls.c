@@ -62,7 +62,14 @@ static void check_batch(const twin_operator *twin, trefoil_solver_options option
             solve_twin_from(twin, reference_column(b, j), reference_column(guess, j), options));
 }
 
-static void columns_of_a_batch_do_not_affect_each_other(void) { with_each_solver(check_batch); }
+static void columns_of_a_batch_do_not_affect_each_other(void)
+{
+    trefoil_operator_options options = action_options(TREFOIL_ACTION_CLOVER);
+    options.link_reals = 12;
+    twin_operator twin = make_clover_twin(small_lattice);
+    twin.dirac = make_operator(twin.gauge, options);
+    for_each_solver(&twin, precision, check_batch);
+}
 
 static void check_scaling(const twin_operator *twin, trefoil_solver_options options)
 {

@@ -31,7 +31,7 @@ typedef struct {
 typedef struct {
     int group;     /* columns of a thread */
     int registers; /* at most */
-    int stream;    /* data that is used once leaves the caches first */
+    int stream;    /* see kernels/cuda/sweep.h */
 } kernel_variant;
 
 bool compiler_open(report *report, compiler *compiler, int architecture, const char *cache_folder);

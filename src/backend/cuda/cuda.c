@@ -22,6 +22,7 @@ static void enter(device *device) { cuda_of(device)->driver.push_context(cuda_of
 static void leave(device *device)
 {
     void *context = NULL;
+    cuda_catch_up(device);
     cuda_of(device)->driver.pop_context(&context);
 }
 
@@ -42,6 +43,7 @@ static void *allocate(device *device, size_t bytes)
 static void release(device *device, void *memory)
 {
     const cuda_state *cuda = cuda_of(device);
+    cuda_catch_up(device);
     cuda->driver.wait_for_stream(cuda->stream);
     cuda->driver.release(memory);
 }
@@ -54,18 +56,21 @@ static void wait_for_stream(device *device)
 /* The caller's streams too, whose results it may be about to hand over. */
 static void synchronize(device *device)
 {
+    cuda_catch_up(device);
     cuda_check(device, cuda_of(device)->driver.synchronize(), "running a kernel");
 }
 
 /* The driver stages pageable memory before it returns, but not pinned memory, which a caller's may be. */
 static void upload(device *device, void *to, const void *from, size_t bytes)
 {
+    cuda_catch_up(device);
     cuda_check(device, cuda_of(device)->driver.upload(to, from, bytes, cuda_of(device)->stream),
                "copying to it");
 }
 
 static void download(device *device, void *to, const void *from, size_t bytes)
 {
+    cuda_catch_up(device);
     cuda_check(device, cuda_of(device)->driver.download(to, from, bytes, cuda_of(device)->stream),
                "copying from it");
     wait_for_stream(device);

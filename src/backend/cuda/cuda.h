@@ -6,8 +6,15 @@
 #include "backend/cuda/driver.h"
 #include "kernels/cuda/sweep.h"
 
+enum { MOST_VARIANTS = 3, MOST_ARGUMENT_BYTES = 1024, MOST_WAITING = 64 };
+
 typedef struct module module;
 typedef struct plan plan;
+
+typedef struct {
+    launch launch;
+    _Alignas(16) char arguments[MOST_ARGUMENT_BYTES];
+} waiting_launch;
 
 typedef struct {
     cuda_driver driver;
@@ -17,6 +24,8 @@ typedef struct {
     trefoil_tuning tuning;
     module *modules;
     plan *plans;
+    waiting_launch waiting[MOST_WAITING];
+    int waiting_count;
     void *finish; /* the kernel that adds partial sums */
     scratch partial_sums, totals;
     unsigned *arrivals;
@@ -58,7 +67,13 @@ void cuda_sweep(const launch *launch, void *function, const launch_choice *choic
 /* The fastest choice for this launch and card, from the cache or by timing. */
 launch_choice cuda_tune(const launch *launch);
 
+/* Lists the programs, at most MOST_VARIANTS, that cuda_tune() and its result will need. */
+int tuning_programs(const launch *launch, program *programs);
+
+/* A launch whose kernel is new waits, with those behind it, so that many are compiled side by side.
+ * All other work on the stream begins with cuda_catch_up(). */
 double cuda_launch(const launch *launch);
+void cuda_catch_up(device *device);
 void cuda_forget_plans(device *device);
 void cuda_run(device *device, void *function, cuda_launch_shape shape, const void *arguments,
               const gpu_sweep *sweep);

@@ -31,12 +31,14 @@ void cuda_repeat(device *device, recording **recording, void (*work)(void *), vo
 {
     const cuda_state *cuda = cuda_of(device);
     struct recording *recorded = *recording;
+    if (recorded) cuda_catch_up(device);
     if (recorded && recorded->partial_sums == cuda->partial_sums.data &&
         recorded->totals == cuda->totals.data) {
         cuda_check(device, cuda->driver.launch_graph(recorded->graph, cuda->stream), "launching a graph");
         return;
     }
     work(argument);
+    cuda_catch_up(device);
     if (!recorded) recorded = *recording = host_allocate(device->report, 1, sizeof *recorded, "a graph");
     if (report_ok(device->report)) record(device, recorded, work, argument);
 }

@@ -26,7 +26,7 @@ static plan_key key_of(const launch *launch)
                                                             : tuning == TREFOIL_TUNING_ALWAYS;
     plan_key key = {launch->kernel,
                     launch->storage,
-                    launch->tuned && worth_tuning,
+                    launch->output.field && worth_tuning,
                     launch->columns,
                     parity_count(launch->parity),
                     {0},
@@ -36,12 +36,13 @@ static plan_key key_of(const launch *launch)
     return key;
 }
 
-static const plan *make_plan(const launch *launch, const plan_key *key)
+static const plan *make_plan(const launch *launch)
 {
+    const plan_key key = key_of(launch);
     device *device = launch->domain->device;
     cuda_state *cuda = cuda_of(device);
-    plan made = {*key, key->tuned ? cuda_tune(launch) : default_choice(launch), NULL, cuda->plans};
-    const program program = site_program(launch, made.choice.variant, key->tuned ? key->extent : NULL);
+    plan made = {key, key.tuned ? cuda_tune(launch) : default_choice(launch), NULL, cuda->plans};
+    const program program = site_program(launch, made.choice.variant, key.tuned ? key.extent : NULL);
     cuda_load(device, &program, 1, &made.function);
     plan *kept = host_allocate(device->report, 1, sizeof *kept, "a launch plan");
     if (!kept) return NULL;
@@ -54,7 +55,7 @@ static const plan *find_plan(const launch *launch)
     const plan_key key = key_of(launch);
     for (const plan *known = cuda_of(launch->domain->device)->plans; known; known = known->next)
         if (memcmp(&known->key, &key, sizeof key) == 0) return known;
-    return make_plan(launch, &key);
+    return NULL;
 }
 
 void cuda_forget_plans(device *device)
@@ -72,16 +73,19 @@ static unsigned partial_count(const launch *launch)
     return launch->domain->parity_slots / CELL_SITES * parity_count(launch->parity);
 }
 
-static void prepare_sums(const launch *launch)
+/* A buffer that grows takes memory that a waiting launch may still use. */
+static void reserve_sums(const launch *launch)
 {
     device *device = launch->domain->device;
     cuda_state *cuda = cuda_of(device);
-    const size_t total_bytes = (size_t)launch->columns * launch->sums * sizeof(double);
-    scratch_reserve(device, &cuda->partial_sums, total_bytes * partial_count(launch), "partial sums");
-    scratch_reserve(device, &cuda->totals, total_bytes, "sums");
-    if (cuda->finish) return;
-    const program finish = plain_program("finish");
-    cuda_load(device, &finish, 1, &cuda->finish);
+    const size_t total_bytes = (size_t)launch->columns * launch->sums * sizeof(double),
+                 partial_bytes = total_bytes * partial_count(launch);
+    if (partial_bytes > cuda->partial_sums.bytes || total_bytes > cuda->totals.bytes) cuda_catch_up(device);
+    const size_t room = (size_t)(launch->sums < PRODUCT_SUMS ? PRODUCT_SUMS : launch->sums) *
+                        launch->columns * sizeof(double);
+    if (partial_bytes > cuda->partial_sums.bytes)
+        scratch_reserve(device, &cuda->partial_sums, room * partial_count(launch), "partial sums");
+    if (total_bytes > cuda->totals.bytes) scratch_reserve(device, &cuda->totals, room, "sums");
 }
 
 /* The block's size fixes the order of the additions, so it depends on the lattice alone. */
@@ -96,14 +100,68 @@ static void finish_sums(const launch *launch)
     cuda_run(launch->domain->device, cuda->finish, shape, &arguments, NULL);
 }
 
-double cuda_launch(const launch *launch)
+static double run(const launch *launch, const plan *plan)
 {
     device *device = launch->domain->device;
-    if (launch->sums) prepare_sums(launch);
-    const plan *plan = report_ok(device->report) ? find_plan(launch) : NULL;
     if (!plan) return 0;
     if (device->profiling) cuda_start_clock(device);
     cuda_sweep(launch, plan->function, &plan->choice);
     if (launch->sums) finish_sums(launch);
     return device->profiling ? cuda_stop_clock(device) : 0;
+}
+
+static int list_programs(const launch *launch, program *programs)
+{
+    if (find_plan(launch)) return 0;
+    if (key_of(launch).tuned) return tuning_programs(launch, programs);
+    programs[0] = site_program(launch, default_choice(launch).variant, NULL);
+    return 1;
+}
+
+static void load_kernels(device *device, const waiting_launch *waiting, int count)
+{
+    const size_t most = (size_t)count * MOST_VARIANTS + 1;
+    program *programs = host_allocate(device->report, most, sizeof *programs, "kernels");
+    void **functions = host_allocate(device->report, most, sizeof *functions, "kernels");
+    if (functions) {
+        int listed = 0;
+        for (int k = 0; k < count; k++) listed += list_programs(&waiting[k].launch, programs + listed);
+        programs[listed] = plain_program("finish");
+        if (cuda_load(device, programs, listed + 1, functions)) cuda_of(device)->finish = functions[listed];
+    }
+    free(functions);
+    free(programs);
+}
+
+/* Returns the seconds of the last launch when profiling. */
+static double run_waiting(device *device)
+{
+    cuda_state *cuda = cuda_of(device);
+    const int count = cuda->waiting_count;
+    double seconds = 0;
+    cuda->waiting_count = 0;
+    load_kernels(device, cuda->waiting, count);
+    for (int k = 0; k < count && report_ok(device->report); k++) {
+        const launch *launch = &cuda->waiting[k].launch;
+        const plan *plan = find_plan(launch);
+        seconds = run(launch, plan ? plan : make_plan(launch));
+    }
+    return seconds;
+}
+
+void cuda_catch_up(device *device)
+{
+    if (cuda_of(device)->waiting_count) run_waiting(device);
+}
+
+double cuda_launch(const launch *launch)
+{
+    device *device = launch->domain->device;
+    cuda_state *cuda = cuda_of(device);
+    reserve_sums(launch);
+    const plan *plan = cuda->waiting_count ? NULL : find_plan(launch);
+    if (plan) return run(launch, plan);
+    waiting_launch *waiting = &cuda->waiting[cuda->waiting_count++];
+    waiting->launch = launch_with_arguments(launch, waiting->arguments);
+    return device->profiling || cuda->waiting_count == MOST_WAITING ? run_waiting(device) : 0;
 }

@@ -2,6 +2,7 @@
 #include "backend/cuda/cuda.h"
 #include "base/memory.h"
 
+#include <omp.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -44,16 +45,28 @@ static void *build(device *device, const program *program)
     return code;
 }
 
+static bool is_first_of_its_kind(const program *programs, int k)
+{
+    for (int earlier = 0; earlier < k; earlier++)
+        if (strcmp(programs[earlier].text, programs[k].text) == 0) return false;
+    return true;
+}
+
 bool cuda_load(device *device, const program *programs, int count, void **functions)
 {
     void **codes = host_allocate(device->report, count, sizeof *codes, "kernels");
     if (!codes) return false;
-    for (int k = 0; k < count; k++) functions[k] = find_loaded(cuda_of(device), &programs[k]);
-#pragma omp parallel for schedule(dynamic) if (count > 1)
-    for (int k = 0; k < count; k++)
-        if (!functions[k]) codes[k] = build(device, &programs[k]);
+    int missing = 0;
     for (int k = 0; k < count; k++) {
-        if (codes[k]) functions[k] = load_code(device, &programs[k], codes[k]);
+        functions[k] = find_loaded(cuda_of(device), &programs[k]);
+        missing += !functions[k];
+    }
+#pragma omp parallel for schedule(dynamic) num_threads(omp_get_num_procs()) if (missing > 1)
+    for (int k = 0; k < count; k++)
+        if (!functions[k] && is_first_of_its_kind(programs, k)) codes[k] = build(device, &programs[k]);
+    for (int k = 0; k < count; k++) {
+        functions[k] =
+            codes[k] ? load_code(device, &programs[k], codes[k]) : find_loaded(cuda_of(device), &programs[k]);
         free(codes[k]);
     }
     free(codes);

@@ -23,7 +23,12 @@ launch_choice default_choice(const launch *launch)
     return (launch_choice){{.group = 1, .registers = 255}, {cells, z, 1, 1, whole.z / z}};
 }
 
-static divisor make_divisor(int value) { return (divisor){(1ULL << 63) / value + 1, value}; }
+static divisor make_divisor(unsigned value)
+{
+    unsigned shift = 31;
+    while (1ULL << (shift - 31) < value) shift++;
+    return (divisor){value, (unsigned)(((1ULL << shift) + value - 1) / value), shift};
+}
 
 static gpu_sweep describe_lattice(const lattice *lattice)
 {
@@ -74,6 +79,7 @@ static void run_plain(const domain *domain, const char *name, cuda_launch_shape 
     const program plain = plain_program(name);
     const gpu_sweep sweep = describe_lattice(&domain->lattice);
     void *function = NULL;
+    cuda_catch_up(domain->device);
     if (cuda_load(domain->device, &plain, 1, &function))
         cuda_run(domain->device, function, shape, arguments, &sweep);
 }

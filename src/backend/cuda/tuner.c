@@ -8,7 +8,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { MOST_VARIANTS = 16, MOST_ARGUMENT_BYTES = 1024, MOST_WARPS = 16, MOST_GRID = 65535 };
+enum { MOST_WARPS = 16, MOST_GRID = 65535 };
 
 typedef struct {
     launch trial;
@@ -20,22 +20,20 @@ typedef struct {
     double best_seconds;
 } search;
 
-/* Each register limit is the most that leaves room for a whole number of warps on each scheduler. */
+/* The variants that are worth their time to compile, by [double precision][batch]. Each register limit is the
+ * most that leaves room for a whole number of warps on each scheduler. */
 static int list_variants(kernel_variant *variants, const launch *launch)
 {
-    static const kernel_variant narrow[] = {{1, 128, 0}, {1, 96, 0},  {1, 80, 0},  {1, 168, 0},
-                                            {2, 128, 0}, {2, 168, 0}, {3, 168, 0}, {3, 255, 0}};
-    static const kernel_variant wide[] = {{1, 168, 0}, {1, 128, 0}, {1, 255, 0}, {2, 255, 0}, {2, 168, 0}};
-    const bool is_wide = launch->storage == STORAGE_DOUBLE,
-               grouped = kernel_descriptions[launch->kernel].grouped;
-    const size_t known = is_wide ? sizeof wide / sizeof *wide : sizeof narrow / sizeof *narrow;
+    static const kernel_variant known[2][2][MOST_VARIANTS] = {
+        {{{1, 128, STREAM_LOADS}, {1, 128, STREAM_STORES}, {1, 96, STREAM_LOADS}},
+         {{1, 128, STREAM_STORES}, {2, 128, STREAM_STORES}, {3, 168, STREAM_STORES}}},
+        {{{1, 255, STREAM_LOADS}, {1, 168, STREAM_LOADS}},
+         {{1, 255, STREAM_LOADS}, {2, 255, STREAM_STORES}, {2, 168, STREAM_STORES}}}};
+    const bool batch = launch->columns > 1 && kernel_descriptions[launch->kernel].grouped;
     int count = 0;
-    for (size_t k = 0; k < known; k++) {
-        const kernel_variant variant = is_wide ? wide[k] : narrow[k];
-        if (variant.group > 1 && (!grouped || launch->columns % variant.group)) continue;
-        variants[count++] = variant;
-        variants[count] = variant;
-        variants[count++].stream = 1;
+    for (int k = 0; k < MOST_VARIANTS; k++) {
+        const kernel_variant variant = known[launch->storage == STORAGE_DOUBLE][batch][k];
+        if (variant.group && launch->columns % variant.group == 0) variants[count++] = variant;
     }
     return count;
 }
@@ -77,10 +75,6 @@ static void try_choice(search *search, int variant, tile_shape tile)
     double seconds = time_sweeps(search, variant, &choice, 1);
     if (seconds < 1.05 * search->best_seconds + 5e-6)
         seconds = time_sweeps(search, variant, &choice, (int)fmax(2, fmin(20, 2e-3 / seconds)));
-    if (getenv("TREFOIL_TRACE") && atoi(getenv("TREFOIL_TRACE")) > 1)
-        fprintf(stderr, "  g%d r%d s%d  c%d z%d t%d G%d slab%d %.1f\n", choice.variant.group,
-                choice.variant.registers, choice.variant.stream, tile.cells, tile.z, tile.t, tile.groups,
-                tile.slab, seconds * 1e6);
     if (seconds >= search->best_seconds) return;
     search->best_seconds = seconds;
     search->best_variant = variant;
@@ -136,33 +130,23 @@ static launch_choice run_search(const launch *trial)
     try_tiles(&search);
     try_variants(&search);
     try_slabs(&search);
-    if (getenv("TREFOIL_TRACE")) {
-        const tile_shape tile = search.best_tile;
-        fprintf(stderr, "%s cols %d: c%d z%d t%d G%d slab%d %.1f us\n",
-                site_program(trial, search.variants[search.best_variant], NULL).text + 60, trial->columns,
-                tile.cells, tile.z, tile.t, tile.groups, tile.slab, search.best_seconds * 1e6);
-    }
     return (launch_choice){search.variants[search.best_variant], search.best_tile};
 }
 
 /* Points the trial's output at a copy, which is returned; or null if memory is short. */
-static char *divert_output(const launch *launch, char *arguments)
+static char *divert_output(const launch *trial)
 {
-    device *device = launch->domain->device;
+    device *device = trial->domain->device;
     const cuda_state *cuda = cuda_of(device);
-    const launch_output *output = &launch->output;
-    char *copy = device->backend->allocate(device, output->columns * output->column_bytes);
-    if (!copy) return NULL;
-    for (int k = 0; k < output->columns; k++) {
-        const char *column = output->field->data + k * output->field->column_bytes;
+    const size_t bytes = trial->output.column_bytes;
+    view *output = (view *)trial->output.field;
+    char *copy = device->backend->allocate(device, trial->output.columns * bytes);
+    for (int k = 0; copy && k < trial->output.columns; k++)
         cuda_check(
             device,
-            cuda->driver.copy(copy + k * output->column_bytes, column, output->column_bytes, cuda->stream),
+            cuda->driver.copy(copy + k * bytes, output->data + k * output->column_bytes, bytes, cuda->stream),
             "copying");
-    }
-    const view diverted = {copy, (long long)output->column_bytes, output->field->parity_bytes};
-    memcpy(arguments + ((const char *)output->field - (const char *)launch->arguments), &diverted,
-           sizeof diverted);
+    *output = (view){copy, (long long)bytes, output->parity_bytes};
     return copy;
 }
 
@@ -171,33 +155,60 @@ static bool tune_on_copy(const launch *original, launch_choice *choice)
 {
     device *device = original->domain->device;
     _Alignas(16) char arguments[MOST_ARGUMENT_BYTES];
-    memcpy(arguments, original->arguments, kernel_descriptions[original->kernel].argument_bytes);
-    char *copy = original->output.field ? divert_output(original, arguments) : NULL;
-    if (original->output.field && !copy) return false;
-    launch trial = *original;
-    trial.arguments = arguments;
+    launch trial = launch_with_arguments(original, arguments);
     trial.mask = (column_mask){0};
+    char *copy = divert_output(&trial);
+    if (!copy) return false;
     *choice = run_search(&trial);
-    if (copy) device->backend->release(device, copy);
+    device->backend->release(device, copy);
     return report_ok(device->report);
+}
+
+typedef struct {
+    char text[sizeof(program) + sizeof(((device *)NULL)->name) + 160];
+} tuning_key;
+
+static tuning_key key_of(const launch *launch)
+{
+    const device *device = launch->domain->device;
+    const compiler *compiler = &cuda_of(device)->compiler;
+    const program program =
+        site_program(launch, default_choice(launch).variant, launch->domain->lattice.extent);
+    tuning_key key;
+    snprintf(key.text, sizeof key.text, "tuning 1 %s %d.%d %s %s %d %d", kernel_source_digest,
+             compiler->major, compiler->minor, device->name, program.text, launch->columns,
+             parity_count(launch->parity));
+    return key;
+}
+
+static bool recall(const launch *launch, launch_choice *choice)
+{
+    size_t bytes = 0;
+    launch_choice *known =
+        cache_read(&cuda_of(launch->domain->device)->compiler.cache, key_of(launch).text, &bytes);
+    const bool found = known && bytes == sizeof *choice;
+    if (found) *choice = *known;
+    free(known);
+    return found;
+}
+
+int tuning_programs(const launch *launch, program *programs)
+{
+    kernel_variant variants[MOST_VARIANTS];
+    launch_choice known;
+    const bool recalled = recall(launch, &known);
+    const int count = recalled ? 1 : list_variants(variants, launch);
+    for (int k = 0; k < count; k++)
+        programs[k] =
+            site_program(launch, recalled ? known.variant : variants[k], launch->domain->lattice.extent);
+    return count;
 }
 
 launch_choice cuda_tune(const launch *launch)
 {
-    const device *device = launch->domain->device;
-    const compiler *compiler = &cuda_of(device)->compiler;
     launch_choice choice = default_choice(launch);
-    char key[sizeof(program) + sizeof device->name + 160];
-    snprintf(key, sizeof key, "tuning 1 %s %d.%d %s %s %d %d", kernel_source_digest, compiler->major,
-             compiler->minor, device->name,
-             site_program(launch, choice.variant, launch->domain->lattice.extent).text, launch->columns,
-             parity_count(launch->parity));
-    size_t bytes = 0;
-    launch_choice *known = cache_read(&compiler->cache, key, &bytes);
-    if (known && bytes == sizeof choice)
-        choice = *known;
-    else if (tune_on_copy(launch, &choice))
-        cache_write(&compiler->cache, key, &choice, sizeof choice);
-    free(known);
+    if (!recall(launch, &choice) && tune_on_copy(launch, &choice))
+        cache_write(&cuda_of(launch->domain->device)->compiler.cache, key_of(launch).text, &choice,
+                    sizeof choice);
     return choice;
 }

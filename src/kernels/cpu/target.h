@@ -6,6 +6,7 @@
 #include "kernels/interface.h"
 
 #define GROUP CPU_GROUP
+// NOLINTNEXTLINE(bugprone-macro-parentheses)
 #define for_each_column(g, task) rolled_for (int g = 0; g < (task)->count; g++)
 
 enum { USE_AGAIN, USE_ONCE };

@@ -4,8 +4,14 @@
 #include <math.h>
 #include <stdint.h>
 
+/* A sanitizer's checks of fully unrolled kernels would take many minutes to compile. */
+#ifdef __SANITIZE_ADDRESS__
+#define INLINE static inline
+#define unrolled_for for
+#else
 #define INLINE static inline __attribute__((always_inline))
 #define unrolled_for _Pragma("GCC unroll 64") for
+#endif
 #define rolled_for _Pragma("GCC unroll 1") for
 
 #define WIDE (STORAGE == 0)

@@ -10,7 +10,7 @@
 INLINE unsigned take_digit(unsigned *n, divisor base)
 {
     const unsigned whole = *n;
-    *n = (unsigned)__umul64hi(2ULL * whole, base.inverse);
+    *n = (unsigned)((unsigned long long)whole * base.inverse >> base.shift);
     return whole - *n * base.value;
 }
 
@@ -43,8 +43,8 @@ INLINE bool find_task(task *task, const gpu_sweep *sweep)
 extern "C" __global__ void run(const ARGUMENTS_OF(KERNEL) given, const gpu_sweep sweep)
 {
     ARGUMENTS_OF(KERNEL) arguments = given;
-    const int form[] = {FORM};
-    unrolled_for (int k = 0; k < sizeof form / sizeof(int); k++) ((int *)&arguments.form)[k] = form[k];
+    const decltype(given.form) form = {FORM};
+    arguments.form = form;
     task task;
     if (find_task(&task, &sweep)) KERNEL(&arguments, &task);
 }

@@ -11,10 +11,12 @@
 
 enum { CELL_SITES = 32 };
 
-/* Divides by multiplying: n / value is the high half of 2 n * inverse. */
+/* Which of the data that is used once should leave the caches first. */
+enum { STREAM_NOTHING, STREAM_LOADS, STREAM_STORES };
+
+/* Divides numbers below 2^31 by multiplying: n / value = n * inverse >> shift. */
 typedef struct {
-    unsigned long long inverse;
-    unsigned value;
+    unsigned value, inverse, shift;
 } divisor;
 
 typedef struct {

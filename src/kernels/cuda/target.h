@@ -1,5 +1,5 @@
 /* Sites, memory and sums for kernels on a GPU. The compiler is given STORAGE, GROUP (the columns of a
- * thread), STREAM (whether data that is used once should leave the caches first), and perhaps EXTENTS. */
+ * thread), STREAM, and perhaps EXTENTS. */
 #pragma once
 
 #include "kernels/cuda/scalar.h"
@@ -22,7 +22,7 @@ typedef struct {
 } task;
 
 INLINE int is_wanted(const task *task, int g) { return GROUP == 1 || task->wanted[g]; }
-INLINE int output_use(const task *) { return USE_AGAIN; }
+INLINE int output_use(const task *) { return USE_ONCE; }
 
 INLINE unsigned extent_of(const gpu_sweep *sweep, int mu)
 {
@@ -56,17 +56,16 @@ INLINE lane_mask crosses_boundary(site x, int mu, int step)
     return x.x[mu] == (step > 0 ? extent_of(x.sweep, mu) - 1 : 0);
 }
 
-/* The loop keeps the coordinates in registers when mu is not a constant. */
+/* Going through all directions keeps the coordinates in registers when mu is not a constant. */
 INLINE site neighbour(site x, int mu, int step)
 {
     site y = x;
     unsigned stride = 1;
     unrolled_for (int nu = 0; nu < 4; nu++) {
         const unsigned extent = extent_of(x.sweep, nu);
-        if (nu == mu) {
-            y.x[nu] += crosses_boundary(x, nu, step) ? step - step * extent : step;
-            y.index += nu == 0 ? y.x[0] / 2 - x.x[0] / 2 : (y.x[nu] - x.x[nu]) * stride;
-        }
+        const unsigned move = (nu == mu) * (crosses_boundary(x, nu, step) ? step - step * extent : step);
+        y.x[nu] += move;
+        y.index += nu == 0 ? y.x[0] / 2 - x.x[0] / 2 : move * stride;
         stride *= nu == 0 ? extent / 2 : extent;
     }
     y.parity ^= 1;
@@ -86,7 +85,7 @@ INLINE void global_site(site x, word *low, word *high)
 
 INLINE uint4 load_packet(const char *from, int size, int use)
 {
-    const bool stream = STREAM && use == USE_ONCE;
+    const bool stream = STREAM == STREAM_LOADS && use == USE_ONCE;
     if (size == 16) return stream ? __ldcs((const uint4 *)from) : *(const uint4 *)from;
     if (size == 4) return make_uint4(stream ? __ldcs((const word *)from) : *(const word *)from, 0, 0, 0);
     const uint2 pair = stream ? __ldcs((const uint2 *)from) : *(const uint2 *)from;
@@ -106,12 +105,21 @@ INLINE void load_words(word *to, const char *data, unsigned index, int first, in
     }
 }
 
-INLINE void store_words(char *data, unsigned index, const word *from, int total, int)
+INLINE void store_packet(uint4 *to, uint4 packet, int use)
+{
+    if (STREAM == STREAM_STORES && use == USE_ONCE)
+        __stcs(to, packet);
+    else
+        *to = packet;
+}
+
+INLINE void store_words(char *data, unsigned index, const word *from, int total, int use)
 {
     unrolled_for (int k = 0; k < total; k += 4) {
         const int size = packet_size(k / 4, 4 * total);
         char *to = data + packet_offset(index, k / 4, size, 4 * total);
-        if (size == 16) *(uint4 *)to = make_uint4(from[k], from[k + 1], from[k + 2], from[k + 3]);
+        if (size == 16)
+            store_packet((uint4 *)to, make_uint4(from[k], from[k + 1], from[k + 2], from[k + 3]), use);
         if (size == 8) *(uint2 *)to = make_uint2(from[k], from[k + 1]);
         if (size == 4) *(word *)to = from[k];
     }
@@ -141,13 +149,13 @@ INLINE void emit_sums(const task *task, int g, int first, const real *values, in
     const gpu_sweep *sweep = task->x.sweep;
     const unsigned lane = threadIdx.x % CELL_SITES, sites = parity_sites(sweep);
     double kept[8];
-    unrolled_for (int k = 0; k < count; k++) kept[k] = values[k];
+    unrolled_for (int k = 0; k < 8; k++) kept[k] = k < count ? values[k] : 0;
     unrolled_for (int level = 0; level < 5; level++) {
         const int bit = 1 << level, left = count >> (level + 1);
-        unrolled_for (int k = 0; k < left; k++) {
-            const double mine = lane & bit ? kept[2 * k + 1] : kept[2 * k],
-                         other = lane & bit ? kept[2 * k] : kept[2 * k + 1];
-            kept[k] = mine + __shfl_xor_sync(~0U, other, bit);
+        unrolled_for (int k = 0; k < 4; k++) {
+            if (k >= left) continue;
+            const double even = kept[2 * k], odd = kept[2 * k + 1];
+            kept[k] = (lane & bit ? odd : even) + __shfl_xor_sync(~0U, lane & bit ? even : odd, bit);
         }
         if (left > 0) continue;
         const double other = __shfl_xor_sync(~0U, kept[0], bit);
