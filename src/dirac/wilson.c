@@ -29,13 +29,12 @@ static void make_clover(wilson_operator *self, int storage)
     if (!device_read_sums(field_device(links), &self->singular_sites, 1)) field_release(clover);
 }
 
-/* One column waits for memory, so the fewest reals are best. A batch shares each link's bytes, and then
- * waits for the arithmetic that rebuilds it. */
-static int fewest_link_reals(const wilson_operator *self, int storage, int columns)
+/* One column waits for memory, so the fewest reals are best. A batch on a GPU shares each link's bytes, but
+ * rebuilds it for every two or three columns, and so waits for that arithmetic. */
+static int fewest_link_reals(const wilson_operator *self, int columns)
 {
     if (self->options.link_reals) return self->options.link_reals;
-    (void)storage;
-    return columns == 1 ? 8 : 12;
+    return columns == 1 || !field_device(self->gauge->links)->is_gpu ? 8 : 12;
 }
 
 /* Makes whatever is missing or stale. */
@@ -91,9 +90,8 @@ static void apply(linop *op, trefoil_part part, bool adjoint, field out, field i
     if (!check_parities(field_report(out), part, out.shape.parity, in.shape.parity)) return;
     const int storage = in.shape.storage;
     const bool is_local = part == TREFOIL_PART_SITE || part == TREFOIL_PART_SITE_INVERSE;
-    const wilson_stencil stencil =
-        find_stencil(self, storage, is_local ? 0 : fewest_link_reals(self, storage, in.shape.columns),
-                     part != TREFOIL_PART_HOP);
+    const wilson_stencil stencil = find_stencil(
+        self, storage, is_local ? 0 : fewest_link_reals(self, in.shape.columns), part != TREFOIL_PART_HOP);
     const application how = {.adjoint = adjoint};
     if (part >= TREFOIL_PART_SITE_INVERSE) require_inverse(self);
     if (is_local)
@@ -112,8 +110,8 @@ static linear_system *open_system(linop *op, const system_request *request)
     wilson_operator *self = (wilson_operator *)op;
     const wilson_stencil exact =
         find_stencil(self, STORAGE_DOUBLE, self->options.link_reals == LINK_REALS ? LINK_REALS : 12, true);
-    const wilson_stencil inner = find_stencil(
-        self, request->storage, fewest_link_reals(self, request->storage, request->whole_columns), true);
+    const wilson_stencil inner =
+        find_stencil(self, request->storage, fewest_link_reals(self, request->whole_columns), true);
     if (request->even_odd != TREFOIL_EVEN_ODD_NONE) require_inverse(self);
     return wilson_system_open(&exact, &inner, request);
 }
@@ -136,5 +134,5 @@ wilson_operator *wilson_create(gauge *gauge, const trefoil_operator_options *opt
 
 int wilson_link_reals(wilson_operator *self, int storage, int columns)
 {
-    return find_stencil(self, storage, fewest_link_reals(self, storage, columns), false).links.reals;
+    return find_stencil(self, storage, fewest_link_reals(self, columns), false).links.reals;
 }

@@ -12,6 +12,7 @@ static void set_boundaries(hop_form *form, hop_fields *fields, const double phas
     for (int mu = 0; mu < 4; mu++) {
         const double phase = remainder(phases[mu], 2);
         const bool twisted = phase != round(phase);
+        form->has_factor |= (phase != 0) << mu;
         form->twisted |= twisted << mu;
         fields->boundary[mu][0] = make_number(cos(M_PI * phase));
         fields->boundary[mu][1] = make_number(twisted ? sin(M_PI * phase) : 0);
@@ -41,7 +42,7 @@ static launch_cost pass_cost(const wilson_stencil *stencil, const wilson_pass *p
 
 void wilson_hop(const wilson_stencil *stencil, const wilson_pass *pass, const application *how)
 {
-    wilson_arguments arguments = {.form = {{stencil->links.reals, how->adjoint, 0},
+    wilson_arguments arguments = {.form = {{stencil->links.reals, how->adjoint, 0, 0},
                                            pass->mode,
                                            has_clover(stencil) && pass->mode != WILSON_HOP,
                                            how->sums},

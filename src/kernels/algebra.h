@@ -42,12 +42,35 @@ INLINE cplx turned(cplx a, int turns)
     return turns & 2 ? negative(b) : b;
 }
 
-INLINE cplx product(cplx a, cplx b) { return add_scaled(scaled(a.re, b), a.im, turned(b, 1)); }
+/* sum + s i^turns a */
+INLINE cplx add_turned(cplx sum, real s, cplx a, int turns)
+{
+    const real re = turns & 1 ? a.im : a.re, im = turns & 1 ? a.re : a.im;
+    return make_complex((turns + 1) & 2 ? multiply_subtract(s, re, sum.re) : multiply_add(s, re, sum.re),
+                        turns & 2 ? multiply_subtract(s, im, sum.im) : multiply_add(s, im, sum.im));
+}
+
+INLINE cplx product(cplx a, cplx b) { return add_turned(scaled(a.re, b), a.im, b, 1); }
 
 /* sum + a b */
-INLINE cplx add_product(cplx sum, cplx a, cplx b)
+INLINE cplx add_product(cplx sum, cplx a, cplx b) { return add_turned(add_scaled(sum, a.re, b), a.im, b, 1); }
+
+/* sum + conj(a) b */
+INLINE cplx add_conjugate_product(cplx sum, cplx a, cplx b)
 {
-    return add_scaled(add_scaled(sum, a.re, b), a.im, turned(b, 1));
+    return add_turned(add_scaled(sum, a.re, b), a.im, b, 3);
+}
+
+/* sum - a b */
+INLINE cplx subtract_product(cplx sum, cplx a, cplx b)
+{
+    return add_turned(add_turned(sum, a.re, b, 2), a.im, b, 3);
+}
+
+/* sum - conj(a) b */
+INLINE cplx subtract_conjugate_product(cplx sum, cplx a, cplx b)
+{
+    return add_turned(add_turned(sum, a.re, b, 2), a.im, b, 1);
 }
 
 /* sum + Re(conj(a) b) */
@@ -64,9 +87,13 @@ INLINE cplx element(const su3 *u, int i, int j, int adjoint)
 /* Row i of u v, or of u† v. */
 INLINE cplx row_times_vector(const su3 *u, int adjoint, int i, const colour_vector *v)
 {
-    cplx sum = product(element(u, i, 0, adjoint), v->c[0]);
-    sum = add_product(sum, element(u, i, 1, adjoint), v->c[1]);
-    return add_product(sum, element(u, i, 2, adjoint), v->c[2]);
+    cplx sum = complex_zero();
+    unrolled_for (int j = 0; j < 3; j++) {
+        const cplx entry = adjoint ? u->row[j].c[i] : u->row[i].c[j];
+        sum = j == 0 ? scaled(entry.re, v->c[j]) : add_scaled(sum, entry.re, v->c[j]);
+        sum = add_turned(sum, entry.im, v->c[j], adjoint ? 3 : 1);
+    }
+    return sum;
 }
 
 /* The third row of an SU(3) matrix is the conjugate cross product of the first two. */
@@ -75,6 +102,6 @@ INLINE void complete_third_row(su3 *u)
     unrolled_for (int i = 0; i < 3; i++) {
         const int j = (i + 1) % 3, k = (i + 2) % 3;
         const cplx first = product(u->row[0].c[j], u->row[1].c[k]);
-        u->row[2].c[i] = conjugate(add_product(first, negative(u->row[0].c[k]), u->row[1].c[j]));
+        u->row[2].c[i] = conjugate(subtract_product(first, u->row[0].c[k], u->row[1].c[j]));
     }
 }

@@ -59,8 +59,8 @@ INLINE void factorise(chiral_matrix *m)
             const cplx entry = m->below[below_index(i, k)], factor = scaled(m->diagonal[k], entry);
             m->diagonal[i] = add_overlap(m->diagonal[i], negative(factor), entry);
             unrolled_for (int j = k + 1; j < i; j++)
-                m->below[below_index(i, j)] = add_product(m->below[below_index(i, j)], negative(factor),
-                                                          conjugate(m->below[below_index(j, k)]));
+                m->below[below_index(i, j)] = subtract_conjugate_product(m->below[below_index(i, j)],
+                                                                         m->below[below_index(j, k)], factor);
             m->below[below_index(i, k)] = factor;
         }
     }
@@ -72,12 +72,11 @@ INLINE cplx *chiral_part(spinor *psi, int chirality) { return (cplx *)psi + 6 * 
 INLINE void solve_factorised(const chiral_matrix *m, cplx *v)
 {
     unrolled_for (int i = 1; i < 6; i++)
-        unrolled_for (int j = 0; j < i; j++)
-            v[i] = add_product(v[i], negative(m->below[below_index(i, j)]), v[j]);
+        unrolled_for (int j = 0; j < i; j++) v[i] = subtract_product(v[i], m->below[below_index(i, j)], v[j]);
     unrolled_for (int i = 5; i >= 0; i--) {
         v[i] = scaled(m->diagonal[i], v[i]);
         unrolled_for (int j = 5; j > i; j--)
-            v[i] = add_product(v[i], negative(conjugate(m->below[below_index(j, i)])), v[j]);
+            v[i] = subtract_conjugate_product(v[i], m->below[below_index(j, i)], v[j]);
     }
 }
 
@@ -86,11 +85,9 @@ INLINE void add_chiral_product(cplx *sum, const chiral_matrix *m, const cplx *v)
 {
     unrolled_for (int i = 0; i < 6; i++) {
         sum[i] = add_scaled(sum[i], m->diagonal[i], v[i]);
-        unrolled_for (int j = 0; j < 6; j++)
-            if (j != i)
-                sum[i] = add_product(
-                    sum[i], j < i ? m->below[below_index(i, j)] : conjugate(m->below[below_index(j, i)]),
-                    v[j]);
+        unrolled_for (int j = 0; j < i; j++) sum[i] = add_product(sum[i], m->below[below_index(i, j)], v[j]);
+        unrolled_for (int j = i + 1; j < 6; j++)
+            sum[i] = add_conjugate_product(sum[i], m->below[below_index(j, i)], v[j]);
     }
 }
 

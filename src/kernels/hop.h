@@ -6,7 +6,7 @@
 typedef struct {
     int link_reals;
     int adjoint;
-    int twisted; /* bit mu is set if that direction's boundary factor is not real */
+    int has_factor, twisted; /* bit mu: that boundary's factor is not 1, and is not real */
 } hop_form;
 
 typedef struct {
@@ -18,83 +18,66 @@ typedef struct {
 #include "kernels/link.h"
 #include "kernels/spinor.h"
 
-/* a + sign b for raw reals. The bias of fixed point cancels in a difference, and is taken off just once
- * in a sum. */
-INLINE real raw_sum(real a, real sign, real b)
-{
-    return multiply_add(sign, b, STORAGE == STORAGE_HALF ? a - (splat(1) + sign) * splat(FIXED_BIAS) : a);
-}
+/* Hop h goes in direction h / 2, forward and then backward. */
+enum { HOPS = 8 };
+INLINE int hop_step(int hop) { return hop % 2 ? -1 : 1; }
 
-/* Loads the two independent spin rows of (1 + sign g_mu) psi, and returns the scale that they lack. */
-INLINE real load_projected(half_spinor *h, place at, int mu, real sign)
-{
-    spinor psi;
-    const real scale = load_raw((real *)&psi, at, 0, SPINOR_REALS, USE_AGAIN);
-    unrolled_for (int s = 0; s < 2; s++) {
-        const int turns = gamma_turns(mu, s);
-        const real re_sign = turns == 0 || turns == 3 ? sign : -sign, im_sign = turns < 2 ? sign : -sign;
-        unrolled_for (int c = 0; c < 3; c++) {
-            const cplx upper = psi.s[s].c[c], lower = psi.s[gamma_column(mu, s)].c[c];
-            h->s[s].c[c].re = raw_sum(upper.re, re_sign, turns & 1 ? lower.im : lower.re);
-            h->s[s].c[c].im = raw_sum(upper.im, im_sign, turns & 1 ? lower.re : lower.im);
-        }
-    }
-    return scale;
-}
-
-/* Adds weight times all four rows of (1 + sign g_mu) u psi, from the two rows of psi in h. */
-INLINE void add_transported(spinor *sum, const su3 *u, int adjoint, const half_spinor *h, int mu, real sign,
-                            real weight)
-{
-    unrolled_for (int c = 0; c < 3; c++)
-        unrolled_for (int s = 0; s < 2; s++) {
-            const int lower = gamma_column(mu, s);
-            const cplx moved = row_times_vector(u, adjoint, c, &h->s[s]);
-            sum->s[s].c[c] = add_scaled(sum->s[s].c[c], weight, moved);
-            sum->s[lower].c[c] =
-                add_scaled(sum->s[lower].c[c], sign * weight, turned(moved, gamma_turns(mu, lower)));
-        }
-}
-
-/* Gives a hop that crosses the boundary its factor: in the weight, where that is free, or in the link. */
-INLINE real cross_boundary(su3 *u, const hop_form *form, const hop_fields *fields, site x, int mu, int step)
-{
-    const lane_mask crosses = crosses_boundary(x, mu, step);
-    const real re = choose(crosses, real_argument(fields->boundary[mu][0]), splat(1));
-    if (!(form->twisted >> mu & 1)) return re;
-    const cplx factor = make_complex(re, choose(crosses, real_argument(fields->boundary[mu][1]), splat(0)));
-    unrolled_for (int k = 0; k < 9; k++) u->row[k / 3].c[k % 3] = product(factor, u->row[k / 3].c[k % 3]);
-    return splat(1);
-}
-
-INLINE void add_one_hop(spinor *sum, const task *task, const hop_form *form, const hop_fields *fields, int mu,
-                        int step, real factor)
-{
-    const site x = task->x, y = neighbour(x, mu, step);
-    const real sign = splat(form->adjoint ? step : -step);
+/* A link as a hop uses it: in the lanes of the task's site, and with the boundary's factor. */
+typedef struct {
     su3 u;
-    real link_scale = load_link(&u, fields->links, step > 0 ? x : y, mu, STORAGE, form->link_reals, USE_ONCE);
-    if (step < 0) {
-        align_lanes((real *)&u, LINK_REALS, y);
-        align_lanes(&link_scale, STORAGE == STORAGE_HALF, y);
+    real weight; /* which u lacks */
+} hop_link;
+
+INLINE hop_link load_hop_link(const hop_form *form, const hop_fields *fields, site x, int mu, int step)
+{
+    const site from = step > 0 ? x : neighbour(x, mu, step);
+    hop_link link;
+    link.weight = load_link(&link.u, fields->links, from, mu, STORAGE, form->link_reals, USE_ONCE);
+    if (step < 0) align_lanes((real *)&link, LINK_REALS + (STORAGE == STORAGE_HALF), from);
+
+    if (!(form->has_factor >> mu & 1) || !may_cross_boundary(x, mu, step)) return link;
+    const lane_mask crosses = crosses_boundary(x, mu, step);
+    const cplx factor = make_complex(choose(crosses, real_argument(fields->boundary[mu][0]), splat(1)),
+                                     choose(crosses, real_argument(fields->boundary[mu][1]), splat(0)));
+    if (HOPS_ARE_WEIGHTED && !(form->twisted >> mu & 1))
+        link.weight *= factor.re;
+    else
+        unrolled_for (int k = 0; k < 9; k++)
+            link.u.row[k / 3].c[k % 3] = product(factor, link.u.row[k / 3].c[k % 3]);
+    return link;
+}
+
+/* Row s < 2 of (1 + sign g_mu) psi, from two raw rows of psi. The bias of fixed point cancels in a
+ * difference, and is taken off just once in a sum. */
+INLINE colour_vector project_row(const colour_vector *upper, const colour_vector *lower, int mu, int s,
+                                 int sign)
+{
+    const int turns = gamma_turns(mu, s) + 1 - sign;
+    const real bias = splat(STORAGE == STORAGE_HALF ? 2 * FIXED_BIAS : 0);
+    colour_vector h;
+    unrolled_for (int c = 0; c < 3; c++) {
+        const cplx a = upper->c[c];
+        h.c[c] = plus(make_complex((turns + 1) & 2 ? a.re : a.re - bias, turns & 2 ? a.im : a.im - bias),
+                      turned(lower->c[c], turns));
     }
-    const real weight = factor * link_scale * cross_boundary(&u, form, fields, x, mu, step);
-    for_each_column (g, task) {
-        half_spinor h;
-        real scale = load_projected(&h, spinor_place(fields->in, task->column[g], y, STORAGE), mu, sign);
-        align_lanes((real *)&h, 12, y);
-        align_lanes(&scale, STORAGE == STORAGE_HALF, y);
-        add_transported(&sum[g], &u, step < 0, &h, mu, sign, weight * scale);
+    return h;
+}
+
+/* Adds weight u h, where h is such a row, to that row of the sum, and to the row gamma_column(mu, s). */
+INLINE void add_transported_row(colour_vector *upper, colour_vector *lower, const su3 *u, int adjoint,
+                                const colour_vector *h, int mu, int s, int sign, real weight)
+{
+    const int turns = gamma_turns(mu, gamma_column(mu, s)) + 1 - sign;
+    unrolled_for (int c = 0; c < 3; c++) {
+        const cplx moved = row_times_vector(u, adjoint, c, h);
+        upper->c[c] = HOPS_ARE_WEIGHTED ? add_scaled(upper->c[c], weight, moved) : plus(upper->c[c], moved);
+        lower->c[c] = HOPS_ARE_WEIGHTED ? add_turned(lower->c[c], weight, moved, turns)
+                                        : plus(lower->c[c], turned(moved, turns));
     }
 }
 
-/* sum += factor H in for the task's columns, which share each link. */
-INLINE void add_hops(spinor *sum, const task *task, const hop_form *form, const hop_fields *fields,
-                     real factor)
-{
-    unrolled_for (int mu = 0; mu < 4; mu++) {
-        add_one_hop(sum, task, form, fields, mu, 1, factor);
-        add_one_hop(sum, task, form, fields, mu, -1, factor);
-    }
-}
+/* Each target orders the work in its own way, in
+ *     void set_hops(spinor *out, const task *task, const hop_form *form, const hop_fields *fields, real
+ * factor) which sets out = factor H in for the task's columns. */
+#include HOP_ORDER
 #endif

@@ -50,3 +50,6 @@ enum { SUM_OUT_OUT, SUM_IN_IN, SUM_WITH_OUT, SUM_IN_OUT = 4, SUM_WITH_IN = 6, PR
 
 /* The sums of a linear combination y: |y|^2, one that is unused, and then complex dots with y. */
 enum { SUM_NORM2, SUM_DOTS = 2, MAX_DOTS = (MAX_SUMS - SUM_DOTS) / 2 };
+
+/* Hints for the caches: whether data will be used again, and whether it was used a moment ago. */
+enum { USE_AGAIN, USE_ONCE, USE_RECENT };

@@ -7,10 +7,6 @@ typedef struct {
     colour_vector s[4];
 } spinor;
 
-typedef struct {
-    colour_vector s[2];
-} half_spinor;
-
 INLINE place spinor_place(view field, int column, site x, int storage)
 {
     return place_of(field, column, x, storage, SPINOR_REALS, 1);
@@ -64,7 +60,7 @@ INLINE cplx spinor_dot(const spinor *x, const spinor *y)
 {
     cplx sum[2] = {complex_zero(), complex_zero()};
     unrolled_for (int k = 0; k < 12; k++)
-        sum[k % 2] = add_product(sum[k % 2], conjugate(x->s[k / 3].c[k % 3]), y->s[k / 3].c[k % 3]);
+        sum[k % 2] = add_conjugate_product(sum[k % 2], x->s[k / 3].c[k % 3], y->s[k / 3].c[k % 3]);
     return plus(sum[0], sum[1]);
 }
 

@@ -60,7 +60,8 @@ INLINE void load_reals(real *to, place at, int first, int count, int use)
 {
     const real scale = load_raw(to, at, first, count, use), offset = scale * splat(-FIXED_BIAS);
     if (at.storage == STORAGE_HALF)
-        unrolled_for (int k = 0; k < count; k++) to[k] = multiply_add(to[k], scale, offset);
+        unrolled_for (int k = 0; k < count; k++)
+            to[k] = ROUNDS_ONCE ? multiply_add(to[k], scale, offset) : (to[k] - splat(FIXED_BIAS)) * scale;
 }
 
 INLINE real largest_magnitude(const real *from, int count)

@@ -50,10 +50,12 @@ INLINE void wilson(const wilson_arguments *a, const task *task)
     const real diagonal = real_argument(a->diagonal);
     spinor v[GROUP];
 
-    for_each_column (g, task)
-        v[g] = mode == WILSON_ADD_DIVIDE ? load_spinor(a->source, task->column[g], task->x, STORAGE)
-                                         : zero_spinor();
-    add_hops(v, task, &a->form.hop, &a->hop, real_argument(a->factor));
+    set_hops(v, task, &a->form.hop, &a->hop, real_argument(a->factor));
+    if (mode == WILSON_ADD_DIVIDE)
+        for_each_column (g, task) {
+            const spinor source = load_spinor(a->source, task->column[g], task->x, STORAGE);
+            spinor_axpy_real(splat(1), &source, &v[g]);
+        }
     if (mode >= WILSON_ADD_SITE_TERM)
         add_site_term(v, task, a->form.has_clover, a->clover, diagonal, a->own);
     else if (mode >= WILSON_DIVIDE)

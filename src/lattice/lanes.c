@@ -50,18 +50,17 @@ static void number_vector(lane_map *map, const lattice *lattice, const int *shif
 /* The largest divisor of half the extent that is no more than `most`, unless that is very thin. */
 static int block_width(int extent, int most)
 {
-    for (int width = most; width > 2; width--)
+    for (int width = most; width > most / 2; width--)
         if (extent / 2 % width == 0) return width;
     return extent / 2 < most ? extent / 2 : most;
 }
 
-/* Kernels visit vectors in their order in memory. That order runs through time in columns of a few rows
- * in y and z, so that a vector is still in cache when its neighbours in time need it. */
+/* Kernels visit vectors in their order in memory. That order runs through time in blocks
+ * of y and z, so that a vector is still in cache when its neighbours in time need it. */
 static void number_sites(lane_map *map, const lattice *lattice)
 {
     const int *extent = lattice->extent;
-    const int block[4] = {extent[0], block_width(extent[1], getenv("BY") ? atoi(getenv("BY")) : 6),
-                          block_width(extent[2], getenv("BZ") ? atoi(getenv("BZ")) : 6), extent[3]};
+    const int block[4] = {extent[0], block_width(extent[1], 16), block_width(extent[2], 12), extent[3]};
     int shifts[16], x[4];
     uint32_t used[2] = {0, 0};
     lane_shifts(shifts, lattice);

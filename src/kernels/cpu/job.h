@@ -3,8 +3,8 @@
 
 #include "lattice/lanes.h"
 
-/* The most columns in one call of a grouped kernel: their running sums should stay in the first cache. */
-enum { CPU_GROUP = 6 };
+/* The most columns in one call of a grouped kernel. */
+enum { CPU_GROUP = 12 };
 
 typedef struct {
     const lattice *lattice;

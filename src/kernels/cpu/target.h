@@ -5,11 +5,13 @@
 #include "kernels/cpu/vector.h"
 #include "kernels/interface.h"
 
+#define HOP_ORDER "kernels/cpu/hop_order.h"
+/* Many CPUs add and multiply side by side, so sums take no weights unless fixed point needs them. */
+#define HOPS_ARE_WEIGHTED (STORAGE == STORAGE_HALF)
+
 #define GROUP CPU_GROUP
 // NOLINTNEXTLINE(bugprone-macro-parentheses)
 #define for_each_column(g, task) rolled_for (int g = 0; g < (task)->count; g++)
-
-enum { USE_AGAIN, USE_ONCE };
 
 /* The sites that lie in the lanes `lane ^ turn` of the vector `index`. */
 typedef struct {
@@ -36,11 +38,14 @@ INLINE void emit_sums(const task *task, int g, int first, const real *values, in
     for (int k = 0; k < count; k++) task->sums[g][first + k] += __builtin_convertvector(values[k], lane_sum);
 }
 
-INLINE lane_step step_from(site x, int mu, int step)
+INLINE const lane_step *steps_of(site x)
 {
-    const size_t vectors = (size_t)x.job->lattice->sites / 2 / LANES;
-    return x.job->map->steps[WIDE][(x.parity * vectors + x.index) * 8 + 2 * mu + (step < 0)];
+    return x.job->map->steps[WIDE] + (x.parity * ((size_t)x.job->lattice->sites / 2 / LANES) + x.index) * 8;
 }
+
+INLINE lane_step step_from(site x, int mu, int step) { return steps_of(x)[2 * mu + (step < 0)]; }
+
+INLINE void prefetch_steps(site x) { __builtin_prefetch(steps_of(x) + 4 * 8); }
 
 INLINE site neighbour(site x, int mu, int step)
 {
@@ -53,6 +58,8 @@ INLINE lane_mask crosses_boundary(site x, int mu, int step)
 {
     return ((lane_integer)step_from(x, mu, step).crossing & 1 << lane_numbers()) != 0;
 }
+
+INLINE bool may_cross_boundary(site x, int mu, int step) { return step_from(x, mu, step).crossing; }
 
 /* Moves values that were loaded at y into the lanes of the site that y was reached from. */
 INLINE void align_lanes(real *values, int count, site y)
@@ -75,17 +82,24 @@ INLINE void global_site(site x, word *low, word *high)
 }
 
 /* Vectors are visited in order, and so mostly are their neighbours: the next visit wants the next one. */
-INLINE void prefetch_next(const void *wanted, size_t site_bytes)
+INLINE void prefetch_next(const void *wanted, size_t site_bytes, int use)
 {
-    __builtin_prefetch((const char *)wanted + site_bytes, 0, 2);
+    if (use != USE_RECENT) __builtin_prefetch((const char *)wanted + site_bytes, 0, 2);
+}
+
+/* Hides how an address was made. The compiler would otherwise give each of a site's vectors its own. */
+INLINE const char *one_base(const char *address)
+{
+    __asm__("" : "+r"(address));
+    return address;
 }
 
 INLINE void load_doubles(real *to, const char *data, unsigned index, int first, int count, int total, int use)
 {
-    (void)use;
-    const real *from = (const real *)data + (size_t)index * total + first;
+
+    const real *from = (const real *)one_base(data + (size_t)index * total * sizeof(real)) + first;
     unrolled_for (int k = 0; k < count; k++) {
-        prefetch_next(from + k, total * sizeof(real));
+        prefetch_next(from + k, total * sizeof(real), use);
         to[k] = from[k];
     }
 }
@@ -111,10 +125,11 @@ INLINE size_t word_offset(unsigned index, int k, int total)
 
 INLINE void load_words(word *to, const char *data, unsigned index, int first, int count, int total, int use)
 {
-    (void)use;
-    const word *from = (const word *)data + word_offset(index, first, total);
+
+    const word *from =
+        (const word *)one_base(data + word_offset(index, 0, total) * sizeof(word)) + (first << WIDE);
     unrolled_for (int k = 0; k < count; k++) {
-        prefetch_next(from + (k << WIDE), (size_t)total * VECTOR_BYTES);
+        prefetch_next(from + (k << WIDE), (size_t)total * VECTOR_BYTES, use);
         to[k] = from[k << WIDE];
     }
 }

@@ -46,8 +46,6 @@ typedef float narrow_real __attribute__((vector_size(4 * LANES)));
 INLINE real splat(double value) { return (lane_real)value - (real){0}; }
 INLINE word splat_word(unsigned value) { return value + (word){0}; }
 
-/* The compiler fuses this where the CPU can. */
-INLINE real multiply_add(real a, real b, real c) { return a * b + c; }
 INLINE real reciprocal(real a) { return 1 / a; }
 
 INLINE real choose(lane_mask first, real a, real b)
@@ -80,12 +78,20 @@ INLINE real by_lane(double (*function)(double), real a)
 INLINE real logarithm(real a) { return by_lane(log, a); }
 INLINE real cosine_of_turns(real a) { return by_lane(cos, a * splat(2 * M_PI)); }
 
+/* ROUNDS_ONCE says whether multiply_add() is sure to be fused. */
 #ifdef INTRINSIC
+#define ROUNDS_ONCE 1
+INLINE real multiply_add(real a, real b, real c) { return INTRINSIC(fmadd)(a, b, c); }
+INLINE real multiply_subtract(real a, real b, real c) { return INTRINSIC(fnmadd)(a, b, c); }
 INLINE real square_root(real a) { return INTRINSIC(sqrt)(a); }
 INLINE real maximum(real a, real b) { return INTRINSIC(max)(a, b); }
 INLINE void store_past_cache(void *to, real a) { INTRINSIC(stream)(to, a); }
 INLINE void finish_stores(void) { _mm_sfence(); }
 #else
+#define ROUNDS_ONCE 0
+INLINE real multiply_add(real a, real b, real c) { return c + a * b; }
+INLINE real multiply_subtract(real a, real b, real c) { return c - a * b; }
+
 INLINE real square_root(real a) { return by_lane(sqrt, a); }
 INLINE real maximum(real a, real b) { return choose(a > b, a, b); }
 INLINE void store_past_cache(void *to, real a) { *(real *)to = a; }

@@ -17,7 +17,10 @@ typedef bool lane_mask;
 INLINE real splat(double value) { return (real)value; }
 INLINE word splat_word(unsigned value) { return value; }
 
+#define ROUNDS_ONCE 1
 INLINE real multiply_add(real a, real b, real c) { return fma(a, b, c); }
+INLINE real multiply_subtract(real a, real b, real c) { return fma(-a, b, c); }
+
 INLINE real choose(lane_mask first, real a, real b) { return first ? a : b; }
 INLINE real copy_sign(real magnitude, real sign) { return copysign(magnitude, sign); }
 INLINE real absolute(real a) { return fabs(a); }

@@ -6,9 +6,10 @@
 
 #include "kernels/cuda/layout.h"
 
-#define for_each_column(g, task) unrolled_for (int g = 0; g < GROUP; g++)
+#define HOP_ORDER "kernels/cuda/hop_order.h"
+#define HOPS_ARE_WEIGHTED 1
 
-enum { USE_AGAIN, USE_ONCE };
+#define for_each_column(g, task) unrolled_for (int g = 0; g < GROUP; g++)
 
 typedef struct {
     unsigned x[4], parity, index;
@@ -55,6 +56,9 @@ INLINE lane_mask crosses_boundary(site x, int mu, int step)
 {
     return x.x[mu] == (step > 0 ? extent_of(x.sweep, mu) - 1 : 0);
 }
+
+/* A branch would keep later loads from starting early. */
+INLINE bool may_cross_boundary(site, int, int) { return true; }
 
 /* Going through all directions keeps the coordinates in registers when mu is not a constant. */
 INLINE site neighbour(site x, int mu, int step)
