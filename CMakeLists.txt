@@ -5,6 +5,7 @@ string(REGEX MATCH "[0-9.]+" version "${version_line}")
 project(Trefoil VERSION ${version} LANGUAGES C)
 
 option(BUILD_TESTING "Build the tests" ON)
+option(TREFOIL_MPI "Use MPI if it is found" ON)
 option(TREFOIL_WERROR "Treat compiler warnings as errors" OFF)
 option(TREFOIL_SANITIZE "Build with the address and undefined-behaviour sanitizers" OFF)
 
@@ -28,6 +29,16 @@ find_package(OpenMP REQUIRED COMPONENTS C)
 find_package(ZLIB REQUIRED)
 set(dependencies OpenMP::OpenMP_C ZLIB::ZLIB m ${CMAKE_DL_LIBS})
 
+set(TREFOIL_HAS_MPI FALSE)
+if(TREFOIL_MPI)
+  find_package(MPI COMPONENTS C)
+  set(TREFOIL_HAS_MPI ${MPI_C_FOUND})
+endif()
+if(TREFOIL_HAS_MPI)
+  add_compile_definitions(TREFOIL_HAS_MPI)
+  list(APPEND dependencies MPI::MPI_C)
+endif()
+
 add_library(trefoil_settings INTERFACE)
 target_include_directories(trefoil_settings INTERFACE include src)
 target_link_libraries(trefoil_settings INTERFACE ${dependencies})
@@ -36,6 +47,11 @@ include(cmake/kernels.cmake)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS src/*.c)
 list(FILTER sources EXCLUDE REGEX "/src/kernels/")
+if(TREFOIL_HAS_MPI)
+  list(FILTER sources EXCLUDE REGEX "/src/comm/alone[.]c$")
+else()
+  list(FILTER sources EXCLUDE REGEX "/src/comm/mpi[^/]*$")
+endif()
 
 # Everything, with its internal symbols, which tests may use.
 add_library(trefoil_internal STATIC ${sources} ${kernel_text} ${kernel_objects})

@@ -1,0 +1,58 @@
+/* The processes that share a context: MPI's, or just this one.
+ *
+ * A failure on one rank must not leave the others waiting. So a rank that has failed may call
+ * comm_agree() at any time, and that call pairs with whichever of comm_agree() and comm_sum() the others
+ * reach next. From then on every rank holds the same failure, and both return false at once, until
+ * report_clear(). Any other communication comes straight after a comm_agree() that succeeded. */
+#pragma once
+
+#include "base/report.h"
+
+typedef struct {
+    report *report;
+    int rank, size;
+    int node_rank, node_size; /* among the ranks that share memory */
+    bool takes_gpu_memory;    /* the MPI library is CUDA-aware */
+    void *own;                /* points to a duplicate of the caller's MPI_Comm; null without one */
+
+    /* From the options, for lattices. */
+    int grid[4];
+    int (*rank_at)(void *user, const int grid[4], const int position[4]);
+    void *user;
+    int forced_halos;
+} comm;
+
+/* Collective. Returns false with a failure, and then needs no comm_close(). */
+bool comm_open(comm *opened, report *report, const trefoil_context_options *options);
+void comm_close(comm *comm);
+
+/* Collective. Returns whether no rank has failed. */
+bool comm_agree(comm *comm);
+
+/* As that, and replaces the values by their sums over ranks, with the same bits on each. Up to
+ * COMM_SHORT_SUMS values take one collective. */
+enum { COMM_SHORT_SUMS = 127 };
+bool comm_sum(comm *comm, double *values, size_t count);
+
+/* As comm_agree(), and then gives every rank the bytes of rank 0. */
+bool comm_broadcast(comm *comm, void *bytes, int count);
+
+/* Sends `bytes` to one rank and receives as many from another. The tag is its place in the exchange. */
+typedef struct {
+    const void *send;
+    void *receive;
+    size_t bytes;
+    int to, from;
+} comm_message;
+
+enum { COMM_MOST_MESSAGES = 8, COMM_MOST_MESSAGE_BYTES = INT32_MAX };
+
+typedef struct {
+    int count;
+    void *requests[2 * COMM_MOST_MESSAGES];
+} comm_exchange;
+
+/* These work even after a failure. A message to this rank itself, in host memory, is a copy, and needs no
+ * MPI. */
+void comm_start(comm *comm, comm_exchange *exchange, const comm_message *messages, int count);
+void comm_wait(comm_exchange *exchange);

@@ -1,0 +1,120 @@
+#include "comm/processes.h"
+
+#include "base/memory.h"
+
+#include <limits.h>
+#include <mpi.h>
+#include <stdlib.h>
+
+#ifdef OPEN_MPI
+#include <mpi-ext.h>
+#endif
+
+_Static_assert(sizeof(MPI_Request) <= sizeof(void *), "an exchange keeps each request in a pointer's room");
+
+static MPI_Comm own(const comm *comm) { return *(const MPI_Comm *)comm->own; }
+
+static bool is_cuda_aware(void)
+{
+#if defined(OMPI_HAVE_MPI_EXT_CUDA) || defined(MPIX_GPU_SUPPORT_CUDA)
+    return MPIX_Query_cuda_support();
+#else
+    return false;
+#endif
+}
+
+static bool has_ended(void)
+{
+    int ended;
+    MPI_Finalized(&ended);
+    return ended;
+}
+
+/* Null if there is none. */
+static const char *fault_of(MPI_Comm given)
+{
+    int has_begun, joins_two_groups;
+    MPI_Initialized(&has_begun);
+    if (!has_begun) return "was given before MPI_Init()";
+    if (has_ended()) return "was given after MPI_Finalize()";
+    if (given == MPI_COMM_NULL) return "is MPI_COMM_NULL";
+    MPI_Comm_test_inter(given, &joins_two_groups);
+    return joins_two_groups ? "is an intercommunicator" : NULL;
+}
+
+static void find_place(comm *comm)
+{
+    MPI_Comm node;
+    MPI_Comm_rank(own(comm), &comm->rank);
+    MPI_Comm_size(own(comm), &comm->size);
+    MPI_Comm_split_type(own(comm), MPI_COMM_TYPE_SHARED, comm->rank, MPI_INFO_NULL, &node);
+    MPI_Comm_rank(node, &comm->node_rank);
+    MPI_Comm_size(node, &comm->node_size);
+    MPI_Comm_free(&node);
+    comm->takes_gpu_memory = processes_least(comm, is_cuda_aware());
+}
+
+bool processes_join(comm *comm, const void *communicator)
+{
+    MPI_Comm given = *(const MPI_Comm *)communicator, duplicate;
+    const char *fault = fault_of(given);
+    if (!fault && MPI_Comm_dup(given, &duplicate) != MPI_SUCCESS) fault = "cannot be duplicated";
+    if (fault) return report_failure(comm->report, TREFOIL_ERROR_ARGUMENT, "the communicator %s", fault);
+    /* Ranks that cannot reach each other cannot agree on that either. */
+    MPI_Comm_set_errhandler(duplicate, MPI_ERRORS_ARE_FATAL);
+    comm->own = &duplicate;
+    find_place(comm);
+    MPI_Comm *kept = host_allocate(comm->report, 1, sizeof(MPI_Comm), "a communicator");
+    if (comm_agree(comm) && kept) {
+        *kept = duplicate;
+        comm->own = kept;
+        return true;
+    }
+    comm->own = NULL;
+    free(kept);
+    MPI_Comm_free(&duplicate);
+    return false;
+}
+
+void processes_leave(comm *comm)
+{
+    if (!has_ended()) MPI_Comm_free(comm->own);
+    free(comm->own);
+}
+
+void processes_sum(const comm *comm, double *values, size_t count)
+{
+    for (size_t done = 0; done < count; done += INT_MAX) {
+        const int piece = count - done < INT_MAX ? (int)(count - done) : INT_MAX;
+        MPI_Allreduce(MPI_IN_PLACE, values + done, piece, MPI_DOUBLE, MPI_SUM, own(comm));
+    }
+}
+
+int processes_least(const comm *comm, int value)
+{
+    MPI_Allreduce(MPI_IN_PLACE, &value, 1, MPI_INT, MPI_MIN, own(comm));
+    return value;
+}
+
+void processes_broadcast(const comm *comm, int root, void *bytes, int count)
+{
+    MPI_Bcast(bytes, count, MPI_BYTE, root, own(comm));
+}
+
+static MPI_Request *next_request(comm_exchange *exchange)
+{
+    return (MPI_Request *)exchange->requests + exchange->count++;
+}
+
+void processes_start(const comm *comm, comm_exchange *exchange, const comm_message *message, int tag)
+{
+    const int bytes = (int)message->bytes;
+    MPI_Irecv(message->receive, bytes, MPI_BYTE, message->from, tag, own(comm), next_request(exchange));
+    MPI_Isend(message->send, bytes, MPI_BYTE, message->to, tag, own(comm), next_request(exchange));
+}
+
+void processes_wait(comm_exchange *exchange)
+{
+    MPI_Status statuses[2 * COMM_MOST_MESSAGES];
+    MPI_Waitall(exchange->count, (MPI_Request *)exchange->requests, statuses);
+}
