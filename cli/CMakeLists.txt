@@ -8,3 +8,7 @@ set_target_properties(trefoil_command PROPERTIES OUTPUT_NAME trefoil
                                                  RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 target_include_directories(trefoil_command PRIVATE . ${JANSSON_INCLUDE_DIR})
 target_link_libraries(trefoil_command PRIVATE trefoil_static ${JANSSON_LIBRARY} m)
+if(TREFOIL_HAS_MPI)
+  target_compile_definitions(trefoil_command PRIVATE TREFOIL_HAS_MPI)
+  target_link_libraries(trefoil_command PRIVATE MPI::MPI_C)
+endif()

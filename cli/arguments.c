@@ -1,8 +1,8 @@
 #include "arguments.h"
 
+#include "ranks.h"
 #include "terminal.h"
 
-#include <argp.h>
 #include <assert.h>
 
 enum { MOST_ENTRIES = 128, FIRST_KEY = 256 /* above all characters, so that argp adds no short option */ };
@@ -84,6 +84,15 @@ static void check_operands(const char *command, const command_usage *usage, oper
                     usage->operands);
 }
 
+void run_parser(const struct argp *parser, int argc, char **argv, unsigned flags, int *first_operand,
+                void *input)
+{
+    FILE *errors = stderr;
+    if (!is_first_rank()) stderr = stdout; /* which is discarded */
+    argp_parse(parser, argc, argv, flags, first_operand, input);
+    stderr = errors;
+}
+
 operand_list parse_arguments(int argc, char **argv, const command_usage *usage, const option_group *groups)
 {
     option_table table = {0};
@@ -94,7 +103,7 @@ operand_list parse_arguments(int argc, char **argv, const command_usage *usage, 
                                 .doc = usage->description,
                                 .help_filter = complete_help};
     int first_operand = argc;
-    argp_parse(&parser, argc, argv, 0, &first_operand, &table);
+    run_parser(&parser, argc, argv, 0, &first_operand, &table);
     operand_list operands = {argv + first_operand, argc - first_operand};
     check_operands(argv[0], usage, operands);
     check_required(&table);

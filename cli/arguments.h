@@ -1,6 +1,7 @@
 /* Command lines, described by tables. Whatever is wrong with one ends the program with STATUS_USAGE. */
 #pragma once
 
+#include <argp.h>
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdio.h>
@@ -40,6 +41,10 @@ typedef struct {
     char **words;
     int count;
 } operand_list;
+
+/* argp_parse(), with complaints from the first rank only. */
+void run_parser(const struct argp *parser, int argc, char **argv, unsigned flags, int *first_operand,
+                void *input);
 
 /* `groups` ends with a null table. */
 operand_list parse_arguments(int argc, char **argv, const command_usage *usage, const option_group *groups);

@@ -3,6 +3,7 @@
 #include "gauge_summary.h"
 #include "interrupt.h"
 #include "names.h"
+#include "ranks.h"
 #include "terminal.h"
 
 #include <errno.h>
@@ -52,8 +53,9 @@ bool gauge_output_prepare(gauge_output *output)
 {
     choose_bits(&output->options);
     if (!*output->path) usage_error("the name of the output file is empty");
-    const char *obstacle = obstacle_to_writing(output->path);
-    return !obstacle || print_message("%s: cannot write: %s", output->path, obstacle);
+    const char *obstacle = is_first_rank() ? obstacle_to_writing(output->path) : NULL;
+    if (obstacle) print_message("%s: cannot write: %s", output->path, obstacle);
+    return ranks_agree(!obstacle);
 }
 
 static bool write_or_remove(const session *session, const gauge_output *output, const trefoil_gauge *gauge)

@@ -17,9 +17,7 @@ static void print_summary(const json_t *result)
     const json_t *polyakov = json_object_get(result, "polyakov");
     printf("%s\n", text_in(result, "file"));
     printf("  format      %s, %.0f bits\n", text_in(result, "format"), number_in(result, "bits"));
-    printf("  lattice     ");
-    print_dims(result, 0);
-    putchar('\n');
+    print_lattice(result);
     const char *checksum = text_in(result, "checksum");
     if (checksum) print_checks(result, checksum);
     printf("  plaquette   %.12f%s\n", number_in(result, "plaquette"),
@@ -40,9 +38,10 @@ bool publish_gauge_summary(session *session, const trefoil_gauge *gauge, gauge_f
         json_decref(details);
         return false;
     }
-    json_t *summary = json_pack("{so ss si so so so so}", "file", result_path(file.path), "format",
-                                format_names[file.format], "bits", file.bits, "dims", result_directions(dims),
-                                "plaquette", result_number(plaquette), "link_trace",
-                                result_number(link_trace), "polyakov", result_numbers(polyakov, 2));
+    json_t *summary =
+        json_pack("{so ss si so so so}", "file", result_path(file.path), "format", format_names[file.format],
+                  "bits", file.bits, "plaquette", result_number(plaquette), "link_trace",
+                  result_number(link_trace), "polyakov", result_numbers(polyakov, 2));
+    summary = result_join(summary, session_describe_lattice(session, dims));
     return session_publish(session, result_join(summary, details), print_summary);
 }

@@ -1,5 +1,7 @@
 #include "interrupt.h"
 
+#include "ranks.h"
+
 #include <signal.h>
 #include <stdatomic.h>
 #include <stddef.h>
@@ -26,6 +28,8 @@ bool interrupt_is_pending(void) { return pending_signal != 0; }
 
 void interrupt_allow(void)
 {
+    int agreed_signal = (int)ranks_largest(pending_signal);
     for (int i = 0; i < SIGNAL_COUNT; i++) sigaction(signals[i], &earlier_actions[i], NULL);
+    if (agreed_signal) raise(agreed_signal);
     if (pending_signal) raise(pending_signal);
 }

@@ -6,5 +6,5 @@
 void interrupt_defer(void);
 bool interrupt_is_pending(void);
 
-/* Ends the program by the signal that came since interrupt_defer(), if one did. */
+/* Collective. Ends the program by the signal that came to any rank since interrupt_defer(), if one did. */
 void interrupt_allow(void);

@@ -1,4 +1,6 @@
+#include "arguments.h"
 #include "commands.h"
+#include "ranks.h"
 #include "terminal.h"
 
 #include <trefoil/trefoil.h>
@@ -61,7 +63,7 @@ static int command_position(int argc, char **argv)
                                 .args_doc = "COMMAND [ARGUMENT...]",
                                 .doc = description};
     int position = 0;
-    argp_parse(&parser, argc, argv, ARGP_IN_ORDER, NULL, &position);
+    run_parser(&parser, argc, argv, ARGP_IN_ORDER, NULL, &position);
     return position;
 }
 
@@ -72,17 +74,39 @@ static const command *find_command(const char *name)
     usage_error("unknown command '%s'; 'trefoil --help' lists the commands", name);
 }
 
-int main(int argc, char **argv)
+static exit_status run_command(int argc, char **argv)
 {
-    signal(SIGXFSZ, SIG_IGN); /* so that a file size limit is a write error like any other */
-    atexit(flush_output);
     argp_err_exit_status = STATUS_USAGE;
     argp_program_version_hook = print_version;
-
     int position = command_position(argc, argv);
     const command *chosen = find_command(argv[position]);
-    char full_name[32];
+    static char full_name[32];
     snprintf(full_name, sizeof full_name, "trefoil %s", chosen->name);
     argv[position] = full_name;
     return chosen->run(argc - position, argv + position);
+}
+
+static void finish(void)
+{
+    flush_output();
+    ranks_stop();
+}
+
+/* Help and wrong options make all ranks exit. A runtime library that gives up does so on one rank, which
+ * must not wait for the others: the launcher ends them. */
+static void finish_early(int status, void *unused)
+{
+    (void)unused;
+    if (status == STATUS_DONE || status == STATUS_USAGE) finish();
+}
+
+int main(int argc, char **argv)
+{
+    signal(SIGXFSZ, SIG_IGN); /* so that a file size limit is a write error like any other */
+    const char *obstacle = ranks_start();
+    on_exit(finish_early, NULL);
+    bool ready = obstacle ? print_message("%s", obstacle) : silence_other_ranks();
+    exit_status status = ready ? run_command(argc, argv) : STATUS_FAILED;
+    finish();
+    return status;
 }

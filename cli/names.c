@@ -11,5 +11,6 @@ const char *const outcome_names[] = {"converged", "max-iterations", "stagnated",
 const char *const precision_names[] = {"auto", "double", "single", "half", NULL};
 const char *const simd_names[] = {"auto", "portable", "avx2", "avx512", NULL};
 const char *const solver_names[] = {"auto", "cg", "bicgstab", "bicgstab-l", "gcr", NULL};
+const char *const transport_names[] = {"auto", "direct", "staged", NULL};
 const char *const tuning_names[] = {"auto", "never", "always", NULL};
 const char *const writable_format_names[] = {"ildg", "milc", "nersc", "openqcd", NULL};

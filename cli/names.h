@@ -10,5 +10,6 @@ extern const char *const outcome_names[];
 extern const char *const precision_names[];
 extern const char *const simd_names[];
 extern const char *const solver_names[];
+extern const char *const transport_names[];
 extern const char *const tuning_names[];
 extern const char *const writable_format_names[];

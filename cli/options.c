@@ -12,7 +12,13 @@ static const option_spec session_options[] = {
     {"tuning", &choice_value, SESSION(context.tuning), .help = "When to specialise and tune GPU kernels",
      .choices = tuning_names},
     {"memory-limit", &bytes_value, SESSION(context.memory_limit),
-     .help = "Most device memory for fields, such as 500M or 1.5G"},
+     .help = "Most device memory for each rank's fields, such as 500M or 1.5G"},
+    {"grid", &grid_value, SESSION(context.grid),
+     .help = "MPI ranks in each direction (default: the grid with the least surface)"},
+    {"transport", &choice_value, SESSION(context.transport), .help = "How halos leave a GPU",
+     .choices = transport_names},
+    {"force-halos", &directions_value, SESSION(context.forced_halos),
+     .help = "Exchange halos in these of x, y, z and t even where there is one rank"},
     {"profile", &flag_value, SESSION(context.profile), .help = "List each kernel's calls, time and speed"},
     {"json", &flag_value, SESSION(json), .help = "Print each result as one line of JSON"},
     {0},
@@ -63,7 +69,7 @@ static const option_spec link_storage_options[] = {
 
 option_group session_group(session_settings *settings)
 {
-    return (option_group){"Device and output:", session_options, settings};
+    return (option_group){"Devices and output:", session_options, settings};
 }
 
 option_group read_group(trefoil_read_options *options)

@@ -3,6 +3,7 @@
 #include "names.h"
 #include "options.h"
 #include "propagator_table.h"
+#include "ranks.h"
 #include "result.h"
 #include "solves.h"
 #include "terminal.h"
@@ -69,8 +70,7 @@ static bool solve_and_contract(const session *session, measurement *work, trefoi
            session_time(session, &work->solved_time) &&
            session_check(session, trefoil_correlators(dirac, settings->origin, propagator, channels, CHANNELS,
                                                       work->correlators)) &&
-           session_time(session, &work->end_time) &&
-           session_check(session, trefoil_context_memory(session->context, NULL, &work->peak_memory));
+           session_time(session, &work->end_time) && session_peak_memory(session, &work->peak_memory);
 }
 
 static bool measure(const session *session, measurement *work)
@@ -98,11 +98,11 @@ static json_t *describe_correlators(const measurement *work)
     return correlators;
 }
 
-static json_t *describe(const measurement *work)
+static json_t *describe(const session *session, const measurement *work)
 {
-    json_t *result =
-        json_pack("{so so so}", "file", result_path(work->path), "dims", result_directions(work->dims),
-                  "origin", result_directions(work->settings->origin));
+    json_t *result = json_pack("{so so}", "file", result_path(work->path), "origin",
+                               result_directions(work->settings->origin));
+    result = result_join(result, session_describe_lattice(session, work->dims));
     result = result_join(result, action_describe(&work->settings->action, work->mass_index));
     result = result_join(result, solves_describe(work->solves, COLUMNS));
     return result_join(result, json_pack("{so sf sf sI}", "correlators", describe_correlators(work),
@@ -113,7 +113,7 @@ static json_t *describe(const measurement *work)
 
 static exit_status measure_mass(session *session, measurement *work)
 {
-    if (!measure(session, work) || !session_publish(session, describe(work), print_propagator_table))
+    if (!measure(session, work) || !session_publish(session, describe(session, work), print_propagator_table))
         return STATUS_FAILED;
     return solves_converged(work->path, work->solves, COLUMNS) ? STATUS_DONE : STATUS_FELL_SHORT;
 }
@@ -125,9 +125,10 @@ static exit_status measure_file(session *session, trefoil_gauge *gauge, const ch
     if (!session_check(session, trefoil_gauge_dims(gauge, work.dims)) || !origin_fits(&work))
         return STATUS_FAILED;
     work.correlators = calloc((size_t)work.dims[3], CHANNELS * sizeof(double));
-    if (!work.correlators) return status_of(print_message("%s: out of memory for the correlators", path));
-    exit_status status = STATUS_DONE;
-    for (; work.mass_index < work.settings->action.masses.count; work.mass_index++)
+    bool allocated =
+        ranks_agree(work.correlators != NULL) || print_message("%s: out of memory for the correlators", path);
+    exit_status status = status_of(allocated);
+    for (; allocated && work.mass_index < work.settings->action.masses.count; work.mass_index++)
         status = worse_status(status, measure_mass(session, &work));
     free(work.correlators);
     return status;

@@ -74,14 +74,14 @@ static void print_solves(const json_t *result)
     printf("  residual    %.2e at most\n", solves_range(result, "true_residual").most);
     printf("  cost        %.3f s and ", number_in(result, "seconds"));
     print_bytes(number_in(result, "peak_memory"));
-    printf(" on %s\n", text_in(result, "device"));
+    printf("%s on %s\n", number_in(result, "ranks") > 1 ? " a rank" : "", text_in(result, "device"));
 }
 
 void print_propagator_table(const json_t *result)
 {
-    printf("%s\n  lattice     ", text_in(result, "file"));
-    print_dims(result, 0);
-    printf("\n  action      ");
+    printf("%s\n", text_in(result, "file"));
+    print_lattice(result);
+    printf("  action      ");
     action_print(result);
     print_solves(result);
     putchar('\n');

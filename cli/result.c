@@ -53,12 +53,28 @@ const char *text_in(const json_t *object, const char *key)
     return json_string_value(json_object_get(object, key));
 }
 
-void print_dims(const json_t *result, int width)
+void print_directions(const json_t *result, const char *key, int width)
 {
-    const json_t *dims = json_object_get(result, "dims");
-    for (size_t mu = 0; mu < json_array_size(dims); mu++)
-        width -= printf("%s%.0f", mu ? "x" : "", number_of(json_array_get(dims, mu)));
+    const json_t *list = json_object_get(result, key);
+    for (size_t mu = 0; mu < json_array_size(list); mu++)
+        width -= printf("%s%.0f", mu ? "x" : "", number_of(json_array_get(list, mu)));
     if (width > 0) printf("%*s", width, "");
+}
+
+void print_grid(const json_t *result)
+{
+    if (number_in(result, "ranks") == 1) return;
+    printf(", on a ");
+    print_directions(result, "grid", 0);
+    printf(" grid of %.0f ranks", number_in(result, "ranks"));
+}
+
+void print_lattice(const json_t *result)
+{
+    printf("  lattice     ");
+    print_directions(result, "dims", 0);
+    print_grid(result);
+    putchar('\n');
 }
 
 void print_bytes(double bytes)

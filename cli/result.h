@@ -19,8 +19,14 @@ double number_of(const json_t *value);
 double number_in(const json_t *object, const char *key);
 const char *text_in(const json_t *object, const char *key);
 
-/* Prints a result's `dims` as in 8x8x8x16, padded to `width`. */
-void print_dims(const json_t *result, int width);
+/* Prints a result's list of four as in 8x8x8x16, padded to `width`. */
+void print_directions(const json_t *result, const char *key, int width);
+
+/* Prints ", on a 1x1x2x2 grid of 4 ranks", or nothing for one rank. */
+void print_grid(const json_t *result);
+
+/* The line of a result's `dims` and `grid`. */
+void print_lattice(const json_t *result);
 
 /* In MiB or GiB. */
 void print_bytes(double bytes);

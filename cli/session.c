@@ -3,6 +3,8 @@
 #include "clock.h"
 #include "interrupt.h"
 #include "profile.h"
+#include "ranks.h"
+#include "result.h"
 #include "terminal.h"
 
 #include <string.h>
@@ -33,6 +35,7 @@ bool session_open(session *session, const session_settings *settings)
     options.progress = on_progress;
     options.warning = on_warning;
     options.user = session;
+    options.communicator = ranks_communicator();
     return session_check(session, trefoil_context_create(&options, &session->context));
 }
 
@@ -49,23 +52,46 @@ bool session_check(const session *session, trefoil_status status)
            print_about_subject(session, "", trefoil_context_message(session->context));
 }
 
+/* For a local call, which may fail on some ranks only. */
+static bool check_on_all_ranks(const session *session, trefoil_status status)
+{
+    bool done = session_check(session, status);
+    return ranks_agree(done) || (done && print_about_subject(session, "", "another rank has failed"));
+}
+
 bool session_is_on_gpu(const session *session)
 {
-    return strncmp(trefoil_context_device(session->context), "gpu", 3) == 0;
+    return ranks_agree(strncmp(trefoil_context_device(session->context), "gpu", 3) == 0);
 }
 
 bool session_time(const session *session, double *seconds)
 {
-    bool done = session_check(session, trefoil_context_synchronize(session->context));
-    *seconds = clock_seconds();
+    bool done = check_on_all_ranks(session, trefoil_context_synchronize(session->context));
+    *seconds = ranks_largest(clock_seconds());
     return done;
+}
+
+bool session_peak_memory(const session *session, size_t *bytes)
+{
+    size_t own = 0;
+    bool done = check_on_all_ranks(session, trefoil_context_memory(session->context, NULL, &own));
+    *bytes = (size_t)ranks_largest((double)own);
+    return done;
+}
+
+json_t *session_describe_lattice(const session *session, const int dims[4])
+{
+    int grid[4] = {0};
+    trefoil_context_part(session->context, dims, grid, NULL, NULL);
+    return json_pack("{so so si}", "dims", result_directions(dims), "grid", result_directions(grid), "ranks",
+                     ranks_count());
 }
 
 bool session_restart_profile(session *session)
 {
     if (!session->settings->context.profile) return true;
     json_decref(session->profile_start);
-    return session_check(session, profile_totals(session->context, &session->profile_start));
+    return check_on_all_ranks(session, profile_totals(session->context, &session->profile_start));
 }
 
 static bool add_profile(session *session, json_t *result)
@@ -93,7 +119,10 @@ static void print_result(const session *session, const json_t *result, void (*pr
 
 bool session_publish(session *session, json_t *result, void (*print_text)(const json_t *result))
 {
-    if (!result) return print_about_subject(session, "", "out of memory for the result");
+    if (!ranks_agree(result != NULL)) {
+        json_decref(result);
+        return print_about_subject(session, "", "out of memory for the result");
+    }
     json_object_set_new(result, "device", json_string(trefoil_context_device(session->context)));
     bool done = add_profile(session, result);
     if (done) print_result(session, result, print_text);

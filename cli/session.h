@@ -1,5 +1,5 @@
 /* A library context whose failures, warnings, progress and results reach the user.
- * Functions that return false have already said why. */
+ * Functions that return false have already said why, and do so on every rank. */
 #pragma once
 
 #include <trefoil/trefoil.h>
@@ -30,10 +30,17 @@ void session_close(session *session);
 /* Whether the call that returned `status` succeeded. */
 bool session_check(const session *session, trefoil_status status);
 
+/* Whether every rank is. */
 bool session_is_on_gpu(const session *session);
 
-/* Waits for the device, and reads the clock. */
+/* Waits for the devices of all ranks, and gives them one reading of the clock. */
 bool session_time(const session *session, double *seconds);
+
+/* The most bytes of fields that any rank has had on its device. */
+bool session_peak_memory(const session *session, size_t *bytes);
+
+/* A result's `dims`, `grid` and `ranks`, for a lattice that is in use. Null if memory is short. */
+json_t *session_describe_lattice(const session *session, const int dims[4]);
 
 /* Leaves all work so far out of the next result's profile. */
 bool session_restart_profile(session *session);

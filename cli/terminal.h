@@ -1,7 +1,12 @@
-/* The standard streams: messages, the progress line that they replace, and write errors. */
+/* The standard streams: messages, the progress line that they replace, and write errors.
+ * Only the first rank prints. */
 #pragma once
 
 #include <stdbool.h>
+
+/* Collective. Discards the standard output of all ranks but the first. Their standard error stays open for
+ * the last words of a crash. */
+bool silence_other_ranks(void);
 
 /* One line on standard error. Returns false, so that `return print_message(...)` reports a failure. */
 __attribute__((format(printf, 1, 2))) bool print_message(const char *format, ...);
@@ -13,5 +18,5 @@ __attribute__((format(printf, 1, 2))) _Noreturn void usage_error(const char *for
 void show_progress(const char *task, double fraction);
 void clear_progress(void);
 
-/* Exits with STATUS_FAILED if anything written to standard output was lost. */
+/* Collective. Exits with STATUS_FAILED if anything written to standard output was lost. */
 void flush_output(void);

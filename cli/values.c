@@ -164,13 +164,32 @@ static void parse_positive_list(const option_spec *option, const char *text, voi
     for (int i = 0; i < list->count; i++) require_positive(option, list->values[i]);
 }
 
-static void parse_site(const option_spec *option, const char *text, void *value)
+static void read_four_integers(const option_spec *option, const char *text, int least, int values[4])
 {
-    int *site = value;
     list_item items[4];
     split_directions(option, text, items);
     for (int mu = 0; mu < 4; mu++)
-        site[mu] = (int)read_integer(option, items[mu].text, items[mu].length, 0, INT_MAX);
+        values[mu] = (int)read_integer(option, items[mu].text, items[mu].length, least, INT_MAX);
+}
+
+static void parse_site(const option_spec *option, const char *text, void *value)
+{
+    read_four_integers(option, text, 0, value);
+}
+
+static void parse_grid(const option_spec *option, const char *text, void *value)
+{
+    read_four_integers(option, text, 1, value);
+}
+
+static void parse_directions(const option_spec *option, const char *text, void *value)
+{
+    if (!*text || text[strspn(text, direction_names)])
+        usage_error("--%s: '%s' is not made of the letters %s", option->name, text, direction_names);
+    int *directions = value;
+    *directions = 0;
+    for (int mu = 0; mu < 4; mu++)
+        if (strchr(text, direction_names[mu])) *directions |= 1 << mu;
 }
 
 static void parse_extents(const option_spec *option, const char *text, void *value)
@@ -236,4 +255,6 @@ const value_type real_list_value = {"R[,R...]", parse_real_list, NULL};
 const value_type positive_list_value = {"R[,R...]", parse_positive_list, NULL};
 const value_type extents_value = {"X,Y,Z,T", parse_extents, NULL};
 const value_type site_value = {"X,Y,Z,T", parse_site, NULL};
+const value_type grid_value = {"PX,PY,PZ,PT", parse_grid, NULL};
+const value_type directions_value = {"DIRECTIONS", parse_directions, NULL};
 const value_type phases_value = {"A,B,C,D", parse_phases, NULL};

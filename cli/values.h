@@ -23,4 +23,6 @@ extern const value_type real_list_value;     /* real_list */
 extern const value_type positive_list_value; /* real_list */
 extern const value_type extents_value;       /* int[4] */
 extern const value_type site_value;          /* int[4] */
+extern const value_type grid_value;          /* int[4] */
+extern const value_type directions_value;    /* int: bit mu for each of the letters xyzt */
 extern const value_type phases_value;        /* double[4] */

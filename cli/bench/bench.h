@@ -22,7 +22,8 @@ typedef struct {
     int extent;            /* in each direction */
     trefoil_precision precision;
     int columns;
-    int iterations; /* of a row that times one iteration */
+    int iterations;          /* of a row that times one iteration */
+    trefoil_transport halos; /* unless auto, halos are forced in all directions, and travel this way */
 } bench_row;
 
 /* Ends with a null name. */

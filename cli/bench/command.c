@@ -86,7 +86,7 @@ static bool run_rows(bench_run *run, operand_list names)
 static bool list_rows(void)
 {
     for (const bench_row *row = bench_rows; row->name; row++)
-        printf("%-18s %s  %d^4\n", row->name, device_names[row->device], row->extent);
+        printf("%-20s %s  %d^4\n", row->name, device_names[row->device], row->extent);
     return true;
 }
 

@@ -1,5 +1,6 @@
 #include "links.h"
 
+#include "ranks.h"
 #include "terminal.h"
 
 #include <stdlib.h>
@@ -17,20 +18,23 @@ trefoil_heatbath_options links_heatbath(int sweeps)
 
 bool links_store(stored_links **store, const session *session, const trefoil_gauge *gauge, int sweeps)
 {
-    stored_links *entry = malloc(sizeof *entry);
-    if (!entry) return print_message("out of memory");
-    *entry = (stored_links){.sweeps = sweeps, .next = *store};
-    bool done = session_check(session, trefoil_gauge_dims(gauge, entry->dims));
-    if (done) entry->links = calloc((size_t)site_count(entry->dims), REALS_PER_SITE * sizeof(double));
-    done = done && (entry->links || print_message("out of host memory for a copy of the gauge field")) &&
-           session_check(session, trefoil_gauge_export(gauge, entry->links, NULL));
-    if (done) {
+    int dims[4], local_dims[4];
+    if (!session_check(session, trefoil_gauge_dims(gauge, dims)) ||
+        !session_check(session, trefoil_context_part(session->context, dims, NULL, local_dims, NULL)))
+        return false;
+    stored_links *entry =
+        malloc(sizeof *entry + (size_t)site_count(local_dims) * REALS_PER_SITE * sizeof(double));
+    if (!ranks_agree(entry != NULL)) {
+        print_message("out of host memory for a copy of the gauge field");
+    } else if (session_check(session, trefoil_gauge_export(gauge, entry->links, NULL))) {
+        memcpy(entry->dims, dims, sizeof dims);
+        entry->sweeps = sweeps;
+        entry->next = *store;
         *store = entry;
-    } else {
-        free(entry->links);
-        free(entry);
+        return true;
     }
-    return done;
+    free(entry);
+    return false;
 }
 
 bool links_store_file(stored_links **store, const bench_settings *settings)
@@ -73,7 +77,6 @@ void links_release(stored_links *store)
 {
     while (store) {
         stored_links *next = store->next;
-        free(store->links);
         free(store);
         store = next;
     }

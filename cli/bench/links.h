@@ -7,8 +7,8 @@
 typedef struct stored_links {
     int dims[4];
     int sweeps; /* 0 for the user's file */
-    double *links;
     struct stored_links *next;
+    double links[]; /* of this rank's part, which is the same in every context */
 } stored_links;
 
 /* The heatbath that makes the fields, from unit links. */

@@ -31,8 +31,7 @@ static bool make_problem(trial *trial, bool thermalised, solve_problem *problem)
 static bool time_solves(trial *trial, solve_problem *problem)
 {
     size_t peak_memory;
-    if (!time_calls(trial, solve, problem) ||
-        !trial_check(trial, trefoil_context_memory(trial->session.context, NULL, &peak_memory)))
+    if (!time_calls(trial, solve, problem) || !session_peak_memory(&trial->session, &peak_memory))
         return false;
     for (int j = 0; j < trial->row->columns; j++)
         if (problem->results[j].iterations > problem->iterations)

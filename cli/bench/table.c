@@ -1,5 +1,6 @@
 #include "table.h"
 
+#include "ranks.h"
 #include "result.h"
 #include "terminal.h"
 
@@ -10,7 +11,7 @@ void print_bench_heading(const char *device, double bandwidth)
 {
     clear_progress();
     printf("%s, memory bandwidth %.1f GB/s\n\n", device, 1e-9 * bandwidth);
-    printf("%-18s %-12s %9s %-9s %8s %5s  %s\n", "row", "lattice", "value", "unit", "floor", "reals",
+    printf("%-20s %-12s %9s %-9s %8s %5s  %s\n", "row", "lattice", "value", "unit", "floor", "reals",
            "notes");
     flush_output();
 }
@@ -42,14 +43,15 @@ static void print_notes(const json_t *result)
 
 static void print_row(const json_t *result)
 {
-    printf("%-18s ", text_in(result, "name"));
-    print_dims(result, 12);
+    printf("%-20s ", text_in(result, "name"));
+    print_directions(result, "dims", 12);
     print_cell(number_in(result, "value"), 9);
     printf(" %-9s", text_in(result, "unit"));
     print_cell(number_in(result, "floor"), 8);
     print_cell(number_in(result, "link_reals"), 5);
     printf("  ");
     print_notes(result);
+    print_grid(result);
     putchar('\n');
 }
 
@@ -59,14 +61,15 @@ bool publish_trial(trial *trial)
 {
     const bench_unit *unit = trial->row->unit;
     bool is_time = unit->seconds > 0;
-    double sites = site_count(trial->dims) / 2;
+    double sites = site_count(trial->dims) / 2 / ranks_count(); /* as the bandwidth is that of one rank */
     double flops_per_second = sites * trial->flops / trial->seconds;
     double floor_seconds = sites * trial->bytes / trial->bandwidth;
     json_t *result = json_pack(
-        "{ss so ss so* so sf so* sf}", "name", trial->row->name, "value",
+        "{ss so ss so* sf so* sf}", "name", trial->row->name, "value",
         result_number(is_time ? trial->seconds / unit->seconds : flops_per_second / trial->bandwidth), "unit",
-        unit->name, "floor", number_if(is_time && trial->bytes > 0, floor_seconds / unit->seconds), "dims",
-        result_directions(trial->dims), "seconds", trial->seconds, "gigaflops_per_second",
-        number_if(trial->flops > 0, 1e-9 * flops_per_second), "bandwidth", trial->bandwidth);
+        unit->name, "floor", number_if(is_time && trial->bytes > 0, floor_seconds / unit->seconds), "seconds",
+        trial->seconds, "gigaflops_per_second",
+        number_if(trial->flops > 0, 1e-9 * flops_per_second * ranks_count()), "bandwidth", trial->bandwidth);
+    result = result_join(result, session_describe_lattice(&trial->session, trial->dims));
     return session_publish(&trial->session, result_join(result, json_incref(trial->details)), print_row);
 }

@@ -6,7 +6,16 @@
 #include <assert.h>
 #include <string.h>
 
-enum { QUICK_SWEEPS = 4 };
+enum { QUICK_SWEEPS = 4, ALL_DIRECTIONS = 0xf };
+
+static session_settings settings_for_row(session_settings settings, const bench_row *row)
+{
+    if (row->halos != TREFOIL_TRANSPORT_AUTO) {
+        settings.context.forced_halos = ALL_DIRECTIONS;
+        settings.context.transport = row->halos;
+    }
+    return settings;
+}
 
 bool trial_open(trial *trial, const bench_row *row, const bench_settings *settings, stored_links **store)
 {
@@ -19,7 +28,8 @@ bool trial_open(trial *trial, const bench_row *row, const bench_settings *settin
     trefoil_precision chosen = settings->solver.precision;
     trial->precision = chosen == TREFOIL_PRECISION_AUTO ? row->precision : chosen;
     trial->details = json_object();
-    bool opened = session_open(&trial->session, &settings->input.session);
+    trial->session_settings = settings_for_row(settings->input.session, row);
+    bool opened = session_open(&trial->session, &trial->session_settings);
     trial->session.subject = row->name;
     return opened;
 }

@@ -10,6 +10,7 @@ struct trial {
     const bench_row *row;
     const bench_settings *settings;
     stored_links **store;
+    session_settings session_settings;
     session session;
     int dims[4];
     trefoil_precision precision;
