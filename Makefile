@@ -3,8 +3,9 @@
 BUILD ?= build
 JOBS ?= $(shell nproc)
 CMAKE_FLAGS ?=
-# Debian's names. `make PACKAGES=` uses whatever is installed.
-PACKAGES ?= cmake gcc libc6-dev zlib1g-dev libjansson-dev libcmocka-dev python3
+# Debian's names. `make PACKAGES=` uses whatever is installed. Only the checks insist on MPI.
+MPI_PACKAGES = $(if $(filter test lint,$(MAKECMDGOALS)),libopenmpi-dev openmpi-bin)
+PACKAGES ?= cmake gcc libc6-dev zlib1g-dev libjansson-dev libcmocka-dev python3 $(MPI_PACKAGES)
 
 MAKEFLAGS += --no-print-directory
 .PHONY: all demo test lint configure clean

@@ -2,11 +2,15 @@ find_package(Python3 3.9 REQUIRED COMPONENTS Interpreter)
 
 set(environment TREFOIL_COMMAND=$<TARGET_FILE:trefoil_command> TREFOIL_EXAMPLE=$<TARGET_FILE:example_pion>
                 TREFOIL_CACHE=${PROJECT_BINARY_DIR}/test-cache)
+if(TREFOIL_HAS_MPI)
+    find_program(MPIEXEC_EXECUTABLE mpirun REQUIRED)
+    list(APPEND environment TREFOIL_MPIRUN=${MPIEXEC_EXECUTABLE})
+endif()
 file(GLOB modules CONFIGURE_DEPENDS test_*.py)
 foreach(module IN LISTS modules)
     get_filename_component(stem ${module} NAME_WE)
     string(REGEX REPLACE "^test_" "test_cli_" name ${stem})
-    add_test(NAME ${name} COMMAND Python3::Interpreter -B -m unittest ${stem}
+    add_test(NAME ${name} COMMAND Python3::Interpreter -B -m unittest --verbose ${stem}
              WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR})
     set_tests_properties(${name} PROPERTIES ENVIRONMENT "${environment}" TIMEOUT 600)
 endforeach()

@@ -14,6 +14,8 @@ from typing import Any
 
 TREFOIL = os.path.abspath(os.environ["TREFOIL_COMMAND"])
 SMALL_FIELD = "--dims 4,4,4,8 --beta 5.7 --sweeps 3"
+ENDLESS_FIELD = "--dims 8,8,8,8 --beta 6 --sweeps 2000000000"
+QUICK_BENCH = "--dims 4,4,4,4 --sweeps 3 --kappa 0.12 --samples 2"
 CLOVER = "--action clover --kappa 0.11 --csw 1.2"
 
 Result = dict[str, Any]
@@ -21,6 +23,11 @@ Result = dict[str, Any]
 
 def reject_constant(name: str) -> None:
     raise ValueError(f"{name} is not JSON")
+
+
+def pion(result: Result) -> list[float]:
+    values: list[float] = result["correlators"]["g5"]
+    return values
 
 
 class CommandTest(unittest.TestCase):

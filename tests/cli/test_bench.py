@@ -1,8 +1,7 @@
 """The bench command, on a small lattice. It checks its own results, so a wrong one fails these tests."""
 
-from command import CommandTest
+from command import QUICK_BENCH, CommandTest
 
-QUICK = "--dims 4,4,4,4 --sweeps 3 --kappa 0.12 --samples 2"
 UNITS = {"us": 1e-6, "ms": 1e-3, "s": 1}
 
 
@@ -13,7 +12,7 @@ class Bench(CommandTest):
 
     def test_gpu_rows_run_on_any_device(self) -> None:
         names = self.rows("gpu")
-        results = {result["name"]: result for result in self.results(f"bench {QUICK}", *names)}
+        results = {result["name"]: result for result in self.results(f"bench {QUICK_BENCH}", *names)}
         self.assertEqual(list(results), names)
         for result in results.values():
             self.assertEqual(result["dims"], [4, 4, 4, 4])
@@ -29,7 +28,7 @@ class Bench(CommandTest):
         self.assertEqual((results["clover-cg"]["solver"], results["clover-cg"]["precision"]), ("cg", "half"))
 
     def test_no_names_mean_the_rows_of_the_device(self) -> None:
-        results = self.results(f"bench {QUICK} --device cpu --samples 1")
+        results = self.results(f"bench {QUICK_BENCH} --device cpu --samples 1")
         self.assertEqual([result["name"] for result in results], self.rows("cpu"))
         hop = results[0]
         self.assertEqual(hop["unit"], "per triad")
@@ -43,5 +42,15 @@ class Bench(CommandTest):
         self.assertRegex(text, r"hop-half +4x4x4x8 .* 18  single")
         self.assertRegex(text, r"solve-1 +4x4x4x8 .* 18  gcr in single, \d+ iterations")
 
+    def test_halo_rows_exchange_halos(self) -> None:
+        results = self.results(
+            f"bench clover-half clover-half-halo clover-half-staged {QUICK_BENCH} --profile"
+        )
+        plain, *forced = ({kernel["kernel"] for kernel in result["profile"]} for result in results)
+        for kernels in forced:
+            self.assertTrue(kernels - plain)
+
     def test_short_solve_is_an_error(self) -> None:
-        self.assert_refused(f"bench solve-1 {QUICK} --max-iterations 2 --json", 1, "solve-1: .*fell short")
+        self.assert_refused(
+            f"bench solve-1 {QUICK_BENCH} --max-iterations 2 --json", 1, "solve-1: .*fell short"
+        )

@@ -6,9 +6,7 @@ import signal
 import subprocess
 import time
 
-from command import SMALL_FIELD, TREFOIL, CommandTest
-
-ENDLESS_FIELD = "--dims 8,8,8,8 --beta 6 --sweeps 2000000000"
+from command import ENDLESS_FIELD, SMALL_FIELD, TREFOIL, CommandTest
 
 
 class Generate(CommandTest):

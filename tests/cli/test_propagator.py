@@ -6,7 +6,7 @@ import math
 import os
 import subprocess
 
-from command import CLOVER, CommandTest, Result
+from command import CLOVER, CommandTest, pion
 
 SOLVE = f"propagator field {CLOVER}"
 
@@ -26,11 +26,6 @@ def free_pion(dims: list[int], mass: float, phases: list[float]) -> list[float]:
 
     momenta = list(itertools.product(*space))
     return [sum(slice_norm2(momentum, t) for momentum in momenta) / len(momenta) for t in range(dims[3])]
-
-
-def pion(result: Result) -> list[float]:
-    values: list[float] = result["correlators"]["g5"]
-    return values
 
 
 class Propagator(CommandTest):

@@ -71,6 +71,9 @@ class WrongOptions(CommandTest):
             "memory-limit": ["0", "-1G", "1X", "G", "1.2.3M", "99999999999T"],
             "solver": ["multigrid", "CG"],
             "device": ["tpu"],
+            "grid": ["2,2", "1,1,1,0", "1,1,1,-2"],
+            "force-halos": ["", "w", "x,y"],
+            "transport": ["pinned"],
         }.items():
             for value in values:
                 self.assert_refused(f"propagator field {CLOVER} --{option}={value}", 2, f"--{option}:")
