@@ -56,3 +56,17 @@ typedef struct {
  * MPI. */
 void comm_start(comm *comm, comm_exchange *exchange, const comm_message *messages, int count);
 void comm_wait(comm_exchange *exchange);
+
+/* A regular file through MPI-IO. Each rank opens it for itself, so that none of these calls is collective.
+ * They record no failures, since MPI does not give the system's reason. */
+typedef struct comm_file comm_file;
+
+/* Null if there is only one rank, or MPI cannot open that path. */
+comm_file *comm_file_open(const comm *comm, const char *path, bool for_writing);
+
+/* Return how many of the first bytes were moved. */
+size_t comm_file_read(comm_file *file, int64_t offset, void *bytes, size_t count);
+size_t comm_file_write(comm_file *file, int64_t offset, const void *bytes, size_t count);
+
+/* Returns whether all that was written has reached the system. */
+bool comm_file_close(comm_file *file);

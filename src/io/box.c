@@ -29,11 +29,10 @@ int64_t box_run_length(const box *whole, const box *part, axis_order axes)
     return length;
 }
 
-box box_first_piece(const box *whole, axis_order growth, int most_sites)
+box box_first_piece(const box *whole, int most_sites)
 {
     box piece = *whole;
-    for (int rank = 0; rank < 4; rank++) {
-        const int mu = growth.direction[rank];
+    for (int mu = 0; mu < 4; mu++) {
         piece.extent[mu] = smaller(whole->extent[mu], most_sites);
         most_sites /= piece.extent[mu];
     }

@@ -41,8 +41,9 @@ int64_t box_index_in_whole(const box *whole, const box *part, axis_order axes, i
 /* The sites of `part` fall into runs of this length, each of which is consecutive in `whole` too. */
 int64_t box_run_length(const box *whole, const box *part, axis_order axes);
 
-/* The first of the pieces that tile `whole`: it fills the directions in turn, up to `most_sites`. */
-box box_first_piece(const box *whole, axis_order growth, int most_sites);
+/* The first of the pieces that tile `whole`: it fills x, y, z and t in turn, up to `most_sites`, so that
+ * each piece is consecutive in the natural order. */
+box box_first_piece(const box *whole, int most_sites);
 
 /* Moves on to the next piece, cutting the extents of `first` at the edges. False after the last. */
 bool box_next_piece(const box *whole, const box *first, box *piece);

@@ -38,6 +38,20 @@ checksum checksum_of_site(checksum_kind kind, link_encoding encoding, int64_t si
     }
 }
 
+/* A bit of an XOR is the parity of a count. All these sums are exact in double precision. */
+bool checksum_combine_ranks(comm *comm, checksum *value)
+{
+    enum { BITS = 64 };
+    const uint64_t ours = (uint64_t)value->xor29 << 32 | value->xor31;
+    double sums[BITS + 1] = {[BITS] = value->sum};
+    for (int bit = 0; bit < BITS; bit++) sums[bit] = (double)(ours >> bit & 1);
+    if (!comm_sum(comm, sums, BITS + 1)) return false;
+    uint64_t all = 0;
+    for (int bit = 0; bit < BITS; bit++) all |= ((uint64_t)sums[bit] & 1) << bit;
+    *value = (checksum){(uint32_t)(all >> 32), (uint32_t)all, (uint32_t)(uint64_t)sums[BITS]};
+    return true;
+}
+
 short_text checksum_text(checksum_kind kind, checksum value)
 {
     if (kind == CHECKSUM_NERSC) return text_print("%08" PRIx32, value.sum);

@@ -2,6 +2,7 @@
  * grouping, so threads and processes may share out the sites. */
 #pragma once
 
+#include "comm/comm.h"
 #include "io/encoding.h"
 #include "io/text.h"
 
@@ -20,6 +21,9 @@ static inline checksum checksum_combine(checksum a, checksum b)
 {
     return (checksum){a.xor29 ^ b.xor29, a.xor31 ^ b.xor31, a.sum + b.sum};
 }
+
+/* Collective, as comm_sum(). Replaces each rank's checksum by the combination of all. */
+bool checksum_combine_ranks(comm *comm, checksum *value);
 
 /* One or two words of eight hexadecimal digits. */
 short_text checksum_text(checksum_kind kind, checksum value);

@@ -7,7 +7,7 @@ static link_place place(const int dims[4], const int x[4], int mu)
     return (link_place){{x[0], x[1], x[2], x[3]}, 3 - mu};
 }
 
-static const link_order order = {.axes = {{0, 1, 2, 3}}, .growth = {{0, 1, 2, 3}}, .place = place};
+static const link_order order = {.axes = {{0, 1, 2, 3}}, .place = place};
 
 static bool describe(const file_reader *reader, file_description *description)
 {

@@ -14,11 +14,11 @@ typedef struct {
 /* Every file holds four links for each site, but not always that site's own. */
 typedef struct {
     axis_order axes;
-    axis_order growth; /* of a piece, chosen for long runs in both the file and the field */
     /* Null if the link from x in direction mu is in slot mu of x. */
     link_place (*place)(const int dims[4], const int x[4], int mu);
     /* The most that a place lies ahead of its link's site, which it may do in only one direction. An order
-     * with any reach has no checksum, since some of its sites are read more than once. */
+     * with any reach has no checksum, since some of its sites are read more than once. Its axes must not
+     * be the natural ones, and t must be the slowest, so that it moves in whole time slices. */
     int reach[4];
 } link_order;
 

@@ -1,13 +1,17 @@
-/* Positioned reads and writes. Every byte of a gauge file passes through here. */
+/* Positioned reads and writes. Every byte of a gauge file passes through here. All calls are local.
+ *
+ * With several ranks the bytes go through MPI-IO. Any that it does not move are left to the system's own
+ * calls, which tell why they fail. */
 #pragma once
 
-#include "base/report.h"
+#include "comm/comm.h"
 
 typedef struct {
     report *report;
     const char *path; /* as the caller gave it */
     int descriptor;
-    int64_t size; /* of a file that is read */
+    int64_t size;        /* of a file that is read */
+    comm_file *parallel; /* the same file in MPI-IO, or null */
 } open_file;
 
 /* The longest header, or text record, that is read. */
@@ -20,12 +24,15 @@ enum { FILE_TEXT_LIMIT = 1 << 20 };
 bool file_system_failure(const open_file *file, const char *action);
 
 /* Opens a regular file for reading. Close it even if this fails. */
-bool file_open(open_file *file, report *report, const char *path);
+bool file_open(open_file *file, const comm *comm, const char *path);
 void file_close(open_file *file);
 
 /* Move all `count` bytes, or fail. */
 bool file_read(const open_file *file, int64_t offset, void *bytes, size_t count);
 bool file_write(const open_file *file, int64_t offset, const void *bytes, size_t count);
+
+/* Puts what this rank has written on disk. */
+bool file_flush(open_file *file);
 
 /* The first FILE_TEXT_LIMIT of `count` bytes as a string to free(), or null after a failure. */
 char *file_read_text(const open_file *file, int64_t offset, int64_t count);

@@ -1,4 +1,4 @@
-/* Reads and writes gauge files of every format, in pieces. */
+/* Reads and writes gauge files of every format, in pieces. Both calls are collective. */
 #pragma once
 
 #include "gauge/gauge.h"

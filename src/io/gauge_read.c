@@ -3,6 +3,7 @@
 #include "gauge/observables.h"
 #include "io/format.h"
 #include "io/transfer.h"
+#include "lattice/grid.h"
 
 #include <inttypes.h>
 #include <stdio.h>
@@ -17,11 +18,11 @@ typedef struct {
 
 static bool any_given(const int dims[4]) { return dims[0] || dims[1] || dims[2] || dims[3]; }
 
-static bool check_given_dims(report *report, const int given[4])
+static bool check_given_dims(const comm *comm, const int given[4])
 {
     lattice lattice;
-    if (!any_given(given) || lattice_initialise(report, &lattice, given)) return true;
-    report_subject(report, "--dims");
+    if (!any_given(given) || lattice_initialise(comm, &lattice, given)) return true;
+    report_subject(comm->report, "--dims");
     return false;
 }
 
@@ -34,8 +35,7 @@ static bool fits_given_dims(const file_reader *reader, const file_description *d
 static bool check_shape(const file_reader *reader, const file_description *description)
 {
     const open_file *file = &reader->file;
-    lattice lattice;
-    if (!lattice_initialise(file->report, &lattice, description->dims)) {
+    if (!grid_check_extents(file->report, description->dims)) {
         file->report->status = TREFOIL_ERROR_FILE; /* the caller is not to blame */
         return false;
     }
@@ -50,18 +50,37 @@ static bool check_shape(const file_reader *reader, const file_description *descr
                           text_of_dims(reader->options->dims).text, dims.text);
 }
 
-/* Replaces any field that was loaded before. */
+/* A path may lead to another file on another node. These numbers decide which collectives follow. */
+static bool check_same_header(comm *comm, const open_file *file, const file_description *description)
+{
+    const int *dims = description->dims;
+    const int64_t ours[] = {description->format,
+                            dims[0],
+                            dims[1],
+                            dims[2],
+                            dims[3],
+                            description->plaquette.present,
+                            description->link_trace.present,
+                            (int64_t)(double_bits){.value = description->plaquette.value}.bits};
+    int64_t first[sizeof ours / sizeof ours[0]];
+    memcpy(first, ours, sizeof ours);
+    if (comm_broadcast(comm, first, sizeof first) && memcmp(first, ours, sizeof ours) != 0)
+        file_failure(file, "the header differs from the one that rank 0 finds at this path");
+    return comm_agree(comm);
+}
+
+/* Replaces any field that was loaded before. All ranks return alike. */
 static bool load(device *device, const file_reader *reader, const file_description *description,
                  loaded_file *loaded)
 {
     gauge_destroy(loaded->gauge);
     *loaded = (loaded_file){.description = *description};
-    if (!check_shape(reader, description)) return false;
-    loaded->gauge = gauge_create(device, description->dims);
-    if (!loaded->gauge || !transfer_from_file(&reader->file, description, loaded->gauge, &loaded->summary))
-        return false;
-    if (description->plaquette.present) loaded->plaquette = gauge_plaquette(loaded->gauge);
-    return report_ok(device->report);
+    if (check_shape(reader, description) && check_same_header(device->comm, &reader->file, description))
+        loaded->gauge = gauge_create(device, description->dims);
+    if (loaded->gauge && transfer_from_file(&reader->file, description, loaded->gauge, &loaded->summary) &&
+        description->plaquette.present)
+        loaded->plaquette = gauge_plaquette(loaded->gauge);
+    return comm_agree(device->comm);
 }
 
 static double plaquette_discrepancy(const loaded_file *loaded)
@@ -92,10 +111,11 @@ static bool detect_and_load(device *device, const file_reader *reader, loaded_fi
 {
     const file_format *format = format_of_file(&reader->file);
     file_description description = {0}, alternative = {0};
-    if (!format || !format->describe(reader, &description)) return false;
+    if (format && format->describe(reader, &description) && format->lookalike)
+        format->lookalike->describe(reader, &alternative);
+    if (!comm_agree(device->comm) || !format) return false;
     if (!format->lookalike) return load(device, reader, &description, loaded);
-    return format->lookalike->describe(reader, &alternative) &&
-           load_either(device, reader, &description, &alternative, loaded);
+    return load_either(device, reader, &description, &alternative, loaded);
 }
 
 static trefoil_file_info verify(const file_reader *reader, const loaded_file *loaded)
@@ -130,18 +150,18 @@ static void warn_of_folded_sign(const open_file *file, const loaded_file *loaded
 
 gauge *gauge_file_read(device *device, const char *path, const trefoil_read_options *options)
 {
-    report *report = device->report;
+    comm *comm = device->comm;
     file_reader reader = {.options = options};
     loaded_file loaded = {0};
-    if (file_open(&reader.file, report, path) && check_given_dims(report, options->dims) &&
+    if (file_open(&reader.file, comm, path) && check_given_dims(comm, options->dims) &&
         detect_and_load(device, &reader, &loaded) && loaded.gauge) {
         loaded.gauge->file_info = verify(&reader, &loaded);
         warn_of_folded_sign(&reader.file, &loaded);
         loaded.gauge->version_read = loaded.gauge->version;
     }
     file_close(&reader.file);
-    if (report_ok(report)) return loaded.gauge;
+    if (comm_agree(comm)) return loaded.gauge;
     gauge_destroy(loaded.gauge);
-    report_subject(report, path);
+    report_subject(comm->report, path);
     return NULL;
 }

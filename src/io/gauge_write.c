@@ -50,13 +50,15 @@ static bool describe_field(const gauge *links, const file_format *format, int bi
 }
 
 /* The links go first, since the frame holds their checksum. */
-static bool write_contents(const open_file *file, gauge *links, const file_format *format, int bits)
+static bool write_contents(const replacement *output, gauge *links, const file_format *format, int bits)
 {
+    const open_file *file = &output->file;
     file_description description;
     transfer_summary summary;
     if (!describe_field(links, format, bits, &description) ||
         !transfer_to_file(file, &description, links, &summary))
         return false;
+    if (output->comm->rank > 0) return true;
     description.checksum = summary.checksum;
     file_frame frame = {0};
     format->frame(&description, &frame);
@@ -66,14 +68,14 @@ static bool write_contents(const open_file *file, gauge *links, const file_forma
 
 bool gauge_file_write(gauge *links, const char *path, const trefoil_write_options *options)
 {
-    report *report = gauge_report(links);
-    const file_format *format = chosen_format(report, options);
+    comm *comm = field_device(links->links)->comm;
+    const file_format *format = chosen_format(comm->report, options);
     if (format && gauge_require_finite(links)) {
         replacement output;
-        if (replacement_begin(&output, report, path))
-            write_contents(&output.file, links, format, options->bits);
+        if (replacement_begin(&output, comm, path)) write_contents(&output, links, format, options->bits);
         replacement_finish(&output);
     }
-    report_subject(report, path);
-    return report_ok(report);
+    if (comm_agree(comm)) return true;
+    report_subject(comm->report, path);
+    return false;
 }

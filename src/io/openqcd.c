@@ -21,8 +21,7 @@ static link_place place(const int dims[4], const int x[4], int mu)
     return place;
 }
 
-static const link_order order = {
-    .axes = {{2, 1, 0, 3}}, .growth = {{2, 0, 1, 3}}, .place = place, .reach = {1, 1, 2, 1}};
+static const link_order order = {.axes = {{2, 1, 0, 3}}, .place = place, .reach = {1, 1, 2, 1}};
 
 /* There is no magic number. The size is left for later, so that a truncated file is called that. */
 static bool recognises(const unsigned char signature[SIGNATURE_BYTES])

@@ -55,16 +55,16 @@ static bool create_temporary(replacement *replacement, mode_t permissions)
     return true;
 }
 
-static bool begin_in_place(open_file *file)
+static bool open_existing(open_file *file, const char *path)
 {
-    file->descriptor = open(file->path, O_WRONLY | O_CLOEXEC | O_NOCTTY);
+    file->descriptor = open(path, O_WRONLY | O_CLOEXEC | O_NOCTTY);
     return file->descriptor >= 0 || file_system_failure(file, "open");
 }
 
 static bool begin_over(replacement *replacement, const struct stat *old)
 {
     open_file *file = &replacement->file;
-    if (S_ISCHR(old->st_mode)) return begin_in_place(file);
+    if (S_ISCHR(old->st_mode)) return open_existing(file, file->path);
     if (S_ISDIR(old->st_mode)) return file_failure(file, "is a folder, not a file");
     if (!S_ISREG(old->st_mode))
         return file_failure(file, "is a pipe, a socket or a disk, not a regular file");
@@ -77,14 +77,27 @@ static bool begin_over(replacement *replacement, const struct stat *old)
     return true;
 }
 
-bool replacement_begin(replacement *replacement, report *report, const char *path)
+static bool begin_on_first_rank(replacement *replacement)
 {
-    replacement->file = (open_file){report, path, -1, 0};
-    replacement->temporary[0] = '\0';
+    const char *path = replacement->file.path;
     struct stat old;
     if (!stat(path, &old)) return begin_over(replacement, &old);
     if (errno != ENOENT || !*path) return file_system_failure(&replacement->file, "create");
     return create_temporary(replacement, NEW_FILE_PERMISSIONS);
+}
+
+bool replacement_begin(replacement *replacement, comm *comm, const char *path)
+{
+    open_file *file = &replacement->file;
+    char *temporary = replacement->temporary;
+    replacement->comm = comm;
+    *file = (open_file){comm->report, path, -1, 0, NULL};
+    memset(temporary, 0, PATH_MAX);
+    if (comm->rank == 0) begin_on_first_rank(replacement);
+    if (!comm_broadcast(comm, temporary, PATH_MAX)) return false;
+    if (comm->rank > 0 && !open_existing(file, *temporary ? temporary : path)) return false;
+    if (*temporary) file->parallel = comm_file_open(comm, temporary, true);
+    return true;
 }
 
 /* Makes the rename outlast a crash. The file is in place by now, so a refusal is no failure. */
@@ -97,20 +110,22 @@ static void synchronise_folder(const char *destination)
     close(folder);
 }
 
-static bool put_in_place(replacement *replacement)
+static bool put_in_place(const replacement *replacement)
 {
-    open_file *file = &replacement->file;
-    if (fsync(file->descriptor)) return file_system_failure(file, "write");
-    if (rename(replacement->temporary, replacement->destination)) return file_system_failure(file, "replace");
+    if (rename(replacement->temporary, replacement->destination))
+        return file_system_failure(&replacement->file, "replace");
     synchronise_folder(replacement->destination);
     return true;
 }
 
 bool replacement_finish(replacement *replacement)
 {
-    const report *report = replacement->file.report;
-    if (replacement->temporary[0] && !(report_ok(report) && put_in_place(replacement)))
-        unlink(replacement->temporary);
+    comm *comm = replacement->comm;
+    const bool has_temporary = replacement->temporary[0];
+    if (has_temporary && report_ok(comm->report)) file_flush(&replacement->file);
     file_close(&replacement->file);
-    return report_ok(report);
+    const bool is_whole = comm_agree(comm);
+    if (comm->rank == 0 && has_temporary && !(is_whole && put_in_place(replacement)))
+        unlink(replacement->temporary);
+    return comm_agree(comm);
 }

@@ -1,4 +1,5 @@
-/* Writes a file beside its destination and renames it, so that an earlier file stays whole. */
+/* Writes a file beside its destination and renames it, so that an earlier file stays whole. Both calls
+ * are collective: every rank opens the file, and rank 0 makes, renames and removes it. */
 #pragma once
 
 #include "io/file.h"
@@ -6,14 +7,15 @@
 #include <limits.h>
 
 typedef struct {
+    comm *comm;
     open_file file;
-    char destination[PATH_MAX]; /* with symbolic links followed */
+    char destination[PATH_MAX]; /* with symbolic links followed; only on rank 0 */
     char temporary[PATH_MAX];   /* empty unless it exists */
 } replacement;
 
 /* Opens `file` for writing. A character device, such as /dev/null, is written in place.
  * Call replacement_finish() even if this fails. */
-bool replacement_begin(replacement *replacement, report *report, const char *path);
+bool replacement_begin(replacement *replacement, comm *comm, const char *path);
 
 /* Puts the new file on disk and in place or, after any failure, removes it. */
 bool replacement_finish(replacement *replacement);

@@ -7,7 +7,7 @@
 #include <math.h>
 #include <stdlib.h>
 
-/* 2.4 MB of links. It is even, so that no piece parts the two sites that share openQCD's eight links. */
+/* 2.4 MB of links. */
 enum { PIECE_SITES = 4096 };
 
 typedef enum { FROM_FILE, TO_FILE } file_direction;
@@ -23,10 +23,27 @@ typedef struct {
     /* One box each: as the file has it, decoded, and in the field's order. */
     unsigned char *bytes;
     double *file_links, *field_links;
+    bool *is_filled; /* for each slot of `file_links`; null unless links are written to other places */
     transfer_summary *summary;
 } transfer;
 
 #pragma omp declare reduction(combine:checksum : omp_out = checksum_combine(omp_out, omp_in))
+
+/* Writes the links of `sites` sites from `first`, but leaves the slots that belong to other ranks. */
+static bool write_run(const transfer *transfer, int64_t offset, int64_t first, int64_t sites)
+{
+    const int64_t slots = 4 * sites, size = (int64_t)transfer->site_bytes / 4;
+    const unsigned char *bytes = transfer->bytes + 4 * first * size;
+    if (!transfer->is_filled) return file_write(transfer->file, offset, bytes, (size_t)(slots * size));
+    const bool *is_filled = transfer->is_filled + 4 * first;
+    for (int64_t start = 0, end = 0; start < slots; start = end) {
+        while (end < slots && is_filled[end] == is_filled[start]) end++;
+        if (is_filled[start] && !file_write(transfer->file, offset + start * size, bytes + start * size,
+                                            (size_t)((end - start) * size)))
+            return false;
+    }
+    return true;
+}
 
 static bool move_bytes(const transfer *transfer, const box *part)
 {
@@ -36,10 +53,9 @@ static bool move_bytes(const transfer *transfer, const box *part)
     for (int64_t done = 0; moved && done < box_sites(part); done += run) {
         const int64_t offset =
             transfer->description->offset + size * box_index_in_whole(&transfer->global, part, axes, done);
-        unsigned char *bytes = transfer->bytes + size * done;
         moved = transfer->direction == FROM_FILE
-                    ? file_read(transfer->file, offset, bytes, (size_t)(size * run))
-                    : file_write(transfer->file, offset, bytes, (size_t)(size * run));
+                    ? file_read(transfer->file, offset, transfer->bytes + size * done, (size_t)(size * run))
+                    : write_run(transfer, offset, done, run);
     }
     return moved;
 }
@@ -64,17 +80,13 @@ static void convert_bytes(const transfer *transfer, const box *part)
     transfer->summary->checksum = checksum_combine(transfer->summary->checksum, total);
 }
 
+/* The part must be consecutive in the field, as pieces and time slices are. */
 static bool move_field_links(const transfer *transfer, const box *part)
 {
-    const int64_t run = box_run_length(&transfer->local, part, natural_axes);
-    bool moved = true;
-    for (int64_t done = 0; moved && done < box_sites(part); done += run) {
-        const int64_t first = box_index_in_whole(&transfer->local, part, natural_axes, done);
-        double *links = transfer->field_links + done * SITE_REALS;
-        moved = transfer->direction == FROM_FILE ? gauge_import_sites(transfer->gauge, first, run, links)
-                                                 : gauge_export_sites(transfer->gauge, first, run, links);
-    }
-    return moved;
+    const int64_t first = box_index(&transfer->local, natural_axes, part->origin);
+    return transfer->direction == FROM_FILE
+               ? gauge_import_sites(transfer->gauge, first, box_sites(part), transfer->field_links)
+               : gauge_export_sites(transfer->gauge, first, box_sites(part), transfer->field_links);
 }
 
 /* Copies those links of `field_part` whose places are in `file_part`. */
@@ -96,26 +108,27 @@ static void reorder(const transfer *transfer, const box *field_part, const box *
                 memcpy(in_field, in_file, LINK_REALS * sizeof(double));
             else
                 memcpy(in_file, in_field, LINK_REALS * sizeof(double));
+            if (transfer->is_filled) transfer->is_filled[4 * holder + place.slot] = true;
         }
     }
 }
 
-/* The boxes that a piece is made from: itself, and the faces that its links reach across, which are ahead
- * of a piece of the field and behind a piece of the file. Returns how many there are. */
-static int sources_of(const transfer *transfer, const box *piece, box sources[5])
+typedef enum { AHEAD, BEHIND } side;
+
+/* A piece's links reach into the face ahead of it, and those of the face behind reach into the piece.
+ * Returns false if there is no such face in direction mu. */
+static bool find_face(const transfer *transfer, const box *piece, int mu, side side, box *face)
 {
-    int count = 0;
-    sources[count++] = *piece;
-    for (int mu = 0; mu < 4; mu++) {
-        const int reach = transfer->order->reach[mu], period = transfer->global.extent[mu];
-        if (!reach || piece->extent[mu] == period) continue;
-        const int step = transfer->direction == FROM_FILE ? piece->extent[mu] : period - reach;
-        box face = *piece;
-        face.origin[mu] = (piece->origin[mu] + step) % period;
-        face.extent[mu] = reach;
-        sources[count++] = face;
-    }
-    return count;
+    const int reach = transfer->order->reach[mu], period = transfer->global.extent[mu];
+    *face = *piece;
+    face->origin[mu] = (piece->origin[mu] + (side == AHEAD ? piece->extent[mu] : period - reach)) % period;
+    face->extent[mu] = reach;
+    return reach && piece->extent[mu] < period;
+}
+
+static bool is_local(const transfer *transfer, const box *face)
+{
+    return box_index(&transfer->local, natural_axes, face->origin) >= 0;
 }
 
 static bool require_finite(const transfer *transfer, const box *part)
@@ -142,35 +155,64 @@ static void count_negated_links(const transfer *transfer, const box *piece)
             cabs(link_determinant(transfer->field_links + (4 * i + 3) * LINK_REALS) + 1) < 1e-3;
 }
 
-static bool read_piece(const transfer *transfer, const box *piece, const box *sources, int count)
+static bool read_box(const transfer *transfer, const box *piece, const box *file_part)
 {
-    for (int i = 0; i < count; i++) {
-        if (!move_bytes(transfer, &sources[i])) return false;
-        convert_bytes(transfer, &sources[i]);
-        reorder(transfer, piece, &sources[i]);
-    }
+    if (!move_bytes(transfer, file_part)) return false;
+    convert_bytes(transfer, file_part);
+    reorder(transfer, piece, file_part);
+    return true;
+}
+
+static bool read_piece(const transfer *transfer, const box *piece)
+{
+    box face;
+    if (!read_box(transfer, piece, piece)) return false;
+    for (int mu = 0; mu < 4; mu++)
+        if (find_face(transfer, piece, mu, AHEAD, &face) && !read_box(transfer, piece, &face)) return false;
     count_negated_links(transfer, piece);
     return require_finite(transfer, piece) && move_field_links(transfer, piece);
 }
 
-static bool write_piece(const transfer *transfer, const box *piece, const box *sources, int count)
+static bool gather(const transfer *transfer, const box *field_part, const box *file_part)
 {
-    for (int i = 0; i < count; i++) {
-        if (!move_field_links(transfer, &sources[i]) || !require_finite(transfer, &sources[i])) return false;
-        reorder(transfer, &sources[i], piece);
+    if (!move_field_links(transfer, field_part) || !require_finite(transfer, field_part)) return false;
+    reorder(transfer, field_part, file_part);
+    return true;
+}
+
+static bool write_box(const transfer *transfer, const box *file_part)
+{
+    convert_bytes(transfer, file_part);
+    const bool written = move_bytes(transfer, file_part);
+    if (transfer->is_filled) memset(transfer->is_filled, 0, 4 * (size_t)box_sites(file_part) * sizeof(bool));
+    return written;
+}
+
+/* Fills the piece's place in the file as far as this rank can, for long runs. Then come the piece's links
+ * whose places lie among the sites of other ranks. */
+static bool write_piece(const transfer *transfer, const box *piece)
+{
+    box face;
+    for (int mu = 0; mu < 4; mu++)
+        if (find_face(transfer, piece, mu, BEHIND, &face) && is_local(transfer, &face) &&
+            !gather(transfer, &face, piece))
+            return false;
+    if (!gather(transfer, piece, piece) || !write_box(transfer, piece)) return false;
+    for (int mu = 0; mu < 4; mu++) {
+        if (!find_face(transfer, piece, mu, AHEAD, &face) || is_local(transfer, &face)) continue;
+        reorder(transfer, piece, &face);
+        if (!write_box(transfer, &face)) return false;
     }
-    convert_bytes(transfer, piece);
-    return move_bytes(transfer, piece);
+    return true;
 }
 
 static bool move_pieces(const transfer *transfer, const box *first)
 {
     const bool reading = transfer->direction == FROM_FILE;
-    box piece = *first, sources[5];
+    box piece = *first;
     int64_t done = 0;
     do {
-        const int count = sources_of(transfer, &piece, sources);
-        if (!(reading ? read_piece : write_piece)(transfer, &piece, sources, count)) return false;
+        if (!(reading ? read_piece : write_piece)(transfer, &piece)) return false;
         done += box_sites(&piece);
     } while (report_progress(transfer->file->report, reading ? "reading links" : "writing links",
                              (double)done / (double)box_sites(&transfer->local)) &&
@@ -178,27 +220,46 @@ static bool move_pieces(const transfer *transfer, const box *first)
     return report_ok(transfer->file->report);
 }
 
+/* Where the file's axes differ from the field's, only whole time slices have long runs in both. */
+static box first_piece(const transfer *transfer)
+{
+    const int slice = (int)(box_sites(&transfer->local) / transfer->local.extent[3]);
+    const bool same_axes = !memcmp(&transfer->order->axes, &natural_axes, sizeof natural_axes);
+    return box_first_piece(&transfer->local, same_axes || slice < PIECE_SITES ? PIECE_SITES : slice);
+}
+
 static bool move_with_buffers(transfer *transfer)
 {
     report *report = transfer->file->report;
-    const box first = box_first_piece(&transfer->local, transfer->order->growth, PIECE_SITES);
+    const box first = first_piece(transfer);
     const size_t sites = (size_t)box_sites(&first), copies = transfer->order->place ? 2 : 1;
     const char *purpose = "a piece of a gauge file";
     transfer->bytes = host_allocate(report, sites, transfer->site_bytes, purpose);
     transfer->file_links = host_allocate(report, copies * sites, SITE_REALS * sizeof(double), purpose);
-    if (transfer->bytes && transfer->file_links) {
+    if (transfer->order->place && transfer->direction == TO_FILE)
+        transfer->is_filled = host_allocate(report, 4 * sites, sizeof(bool), purpose);
+    if (transfer->bytes && transfer->file_links && report_ok(report)) {
         transfer->field_links = transfer->file_links + (copies - 1) * sites * SITE_REALS;
         move_pieces(transfer, &first);
     }
     free(transfer->bytes);
     free(transfer->file_links);
+    free(transfer->is_filled);
     return report_ok(report);
+}
+
+static bool combine_summaries(comm *comm, transfer_summary *summary)
+{
+    double negated_links = (double)summary->negated_links;
+    if (!comm_sum(comm, &negated_links, 1)) return false;
+    summary->negated_links = (int64_t)negated_links;
+    return checksum_combine_ranks(comm, &summary->checksum);
 }
 
 static bool move_links(file_direction direction, const open_file *file, const file_description *description,
                        gauge *gauge, transfer_summary *summary)
 {
-    const link_order natural = {.axes = natural_axes, .growth = natural_axes};
+    const link_order natural = {.axes = natural_axes};
     transfer transfer = {.direction = direction,
                          .file = file,
                          .description = description,
@@ -211,7 +272,7 @@ static bool move_links(file_direction direction, const open_file *file, const fi
     memcpy(transfer.local.origin, lattice->origin, sizeof lattice->origin);
     memcpy(transfer.local.extent, lattice->extent, sizeof lattice->extent);
     *summary = (transfer_summary){0};
-    return move_with_buffers(&transfer);
+    return move_with_buffers(&transfer) && combine_summaries(field_device(gauge->links)->comm, summary);
 }
 
 bool transfer_from_file(const open_file *file, const file_description *description, gauge *gauge,
