@@ -8,6 +8,8 @@
  * - Objects keep alive what they were made from, so they may be destroyed in any order. Destroying a
  *   null pointer does nothing.
  * - One thread at a time may use a context and its objects. Contexts share nothing.
+ * - Under MPI, every rank makes the same calls in the same order, except those marked local, and gets
+ *   the same status and results. Arrays of sites hold the rank's own; extents and coordinates are global.
  * - On a GPU, calls that return no data to the host may return before their work is done. Work is done
  *   in the order of the calls. */
 
@@ -70,6 +72,13 @@ typedef enum {
 /* GPU kernels are specialised to the extents and tuned: by default on lattices larger than 8^4. */
 typedef enum { TREFOIL_TUNING_AUTO, TREFOIL_TUNING_NEVER, TREFOIL_TUNING_ALWAYS } trefoil_tuning;
 
+/* How halos leave a GPU. Auto is direct if the MPI library is CUDA-aware, or there is just one rank. */
+typedef enum {
+    TREFOIL_TRANSPORT_AUTO,
+    TREFOIL_TRANSPORT_DIRECT, /* from device to device */
+    TREFOIL_TRANSPORT_STAGED  /* through pinned host memory */
+} trefoil_transport;
+
 typedef struct {
     size_t size;
     trefoil_device device;
@@ -82,12 +91,20 @@ typedef struct {
     bool (*progress)(void *user, const char *task, double fraction);
     void (*warning)(void *user, const char *message);
     void *user;
+    /* Points to the MPI_Comm of the ranks that share the context, which is duplicated; null: this process
+     * alone. Destroy the context before MPI_Finalize(). */
+    const void *communicator;
+    int grid[4]; /* ranks in each direction; zeros: for each lattice, the grid with the least surface */
+    /* The rank at each position of the grid; null: x runs fastest. */
+    int (*rank_at)(void *user, const int grid[4], const int position[4]);
+    int forced_halos; /* bit mu: exchange halos in that direction even where there is one rank */
+    trefoil_transport transport;
 } trefoil_context_options;
 
 #define TREFOIL_CONTEXT_DEFAULTS                                                                            \
     {                                                                                                       \
         sizeof(trefoil_context_options), TREFOIL_DEVICE_AUTO, TREFOIL_SIMD_AUTO, TREFOIL_TUNING_AUTO, NULL, \
-            0, false, NULL, NULL, NULL                                                                      \
+            0, false, NULL, NULL, NULL, NULL, {0, 0, 0, 0}, NULL, 0, TREFOIL_TRANSPORT_AUTO                 \
     }
 
 /* Even on failure *context is set, so that its message can be read; destroy it then too. */
@@ -95,16 +112,23 @@ TREFOIL_API trefoil_status trefoil_context_create(const trefoil_context_options 
                                                   trefoil_context **context);
 TREFOIL_API void trefoil_context_destroy(trefoil_context *context);
 
-/* Why the latest call on this context or one of its objects failed. Valid until the next call. */
+/* Local. Why the latest call on this context or one of its objects failed. Valid until the next call. */
 TREFOIL_API const char *trefoil_context_message(const trefoil_context *context);
 
-/* Begins with "cpu" or "gpu", as in "gpu (NVIDIA H100 80GB HBM3)". */
+/* Local. Begins with "cpu" or "gpu", as in "gpu (NVIDIA H100 80GB HBM3)". */
 TREFOIL_API const char *trefoil_context_device(const trefoil_context *context);
+
+/* Local. This process's rank, and how many share the context. Either pointer may be null. */
+TREFOIL_API trefoil_status trefoil_context_ranks(trefoil_context *context, int *rank, int *ranks);
+
+/* Local. This rank's part of a lattice with those extents. Any of the results may be null. */
+TREFOIL_API trefoil_status trefoil_context_part(trefoil_context *context, const int dims[4], int grid[4],
+                                                int local_dims[4], int origin[4]);
 
 /* Waits for all work that has been asked for. */
 TREFOIL_API trefoil_status trefoil_context_synchronize(trefoil_context *context);
 
-/* Bytes of device memory in use now, and the most so far. Either pointer may be null. */
+/* Local. Bytes of device memory in use now, and the most so far. Either pointer may be null. */
 TREFOIL_API trefoil_status trefoil_context_memory(trefoil_context *context, size_t *used, size_t *peak);
 
 /* Measures bytes per second far beyond cache: a copy on a GPU, the triad a = b + s c on a CPU. */
@@ -116,7 +140,7 @@ typedef struct {
     double seconds, bytes, flops; /* totals; bytes are the fewest that the calls must move */
 } trefoil_profile_entry;
 
-/* Copies the `capacity` costliest kernels to `entries`, and sets *count to how many were copied. */
+/* Local. Copies the `capacity` costliest kernels to `entries`, and sets *count to how many were copied. */
 TREFOIL_API trefoil_status trefoil_context_profile(trefoil_context *context, trefoil_profile_entry *entries,
                                                    int capacity, int *count);
 
@@ -151,6 +175,8 @@ typedef struct trefoil_gauge trefoil_gauge;
 TREFOIL_API trefoil_status trefoil_gauge_create(trefoil_context *context, const int dims[4],
                                                 trefoil_gauge **gauge);
 TREFOIL_API void trefoil_gauge_destroy(trefoil_gauge *gauge);
+
+/* Local. */
 TREFOIL_API trefoil_status trefoil_gauge_dims(const trefoil_gauge *gauge, int dims[4]);
 
 /* A non-finite link is an error, here and in any later use of the field, until it is imported again. */
@@ -219,7 +245,7 @@ typedef struct {
 TREFOIL_API trefoil_status trefoil_gauge_read(trefoil_context *context, const char *path,
                                               const trefoil_read_options *options, trefoil_gauge **gauge);
 
-/* Null unless the field was read from a file and has not changed since. */
+/* Local. Null unless the field was read from a file and has not changed since. */
 TREFOIL_API const trefoil_file_info *trefoil_gauge_file_info(const trefoil_gauge *gauge);
 
 typedef struct {
@@ -266,7 +292,7 @@ TREFOIL_API trefoil_status trefoil_spinor_view(trefoil_spinor *whole, int first,
                                                trefoil_spinor **view);
 TREFOIL_API void trefoil_spinor_destroy(trefoil_spinor *spinor);
 
-/* Fills in *options, which must start from its defaults. */
+/* Local. Fills in *options, which must start from its defaults. */
 TREFOIL_API trefoil_status trefoil_spinor_describe(const trefoil_spinor *spinor,
                                                    trefoil_spinor_options *options);
 

@@ -1,6 +1,8 @@
 #include "api/handles.h"
+#include "base/memory.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 const char *trefoil_version(void) { return TREFOIL_VERSION; }
 
@@ -12,16 +14,55 @@ bool enter(trefoil_context *context)
     return true;
 }
 
-trefoil_status leave(trefoil_context *context)
+trefoil_status leave_alone(trefoil_context *context)
 {
     if (context->open) device_leave(&context->device);
     return context->report.status;
+}
+
+trefoil_status leave(trefoil_context *context)
+{
+    leave_alone(context);
+    if (context->open) comm_agree(&context->comm);
+    return context->report.status;
+}
+
+void *allocate_handle(trefoil_context *context, size_t size)
+{
+    device_flush(&context->device);
+    void *handle = host_allocate(&context->report, 1, size, "a handle");
+    if (comm_agree(&context->comm)) return handle;
+    free(handle);
+    return NULL;
 }
 
 trefoil_context *context_retain(trefoil_context *context)
 {
     context->references++;
     return context;
+}
+
+static bool check_options(trefoil_context *context, const trefoil_context_options *options)
+{
+    for (int mu = 0; mu < 4; mu++)
+        require_range(context, options->grid[mu], 0, TREFOIL_MAX_EXTENT, "an extent of the grid");
+    return require_range(context, options->device, 0, TREFOIL_DEVICE_GPU, "device") &&
+           require_range(context, options->simd, 0, TREFOIL_SIMD_AVX512, "simd") &&
+           require_range(context, options->tuning, 0, TREFOIL_TUNING_ALWAYS, "tuning") &&
+           require_range(context, options->forced_halos, 0, 15, "forced_halos") &&
+           require_range(context, options->transport, 0, TREFOIL_TRANSPORT_STAGED, "transport");
+}
+
+static bool open_context(trefoil_context *context, const trefoil_context_options *options)
+{
+    context->report =
+        (report){.progress = options->progress, .warning = options->warning, .user = options->user};
+    if (!comm_open(&context->comm, &context->report, options)) return false;
+    if (check_options(context, options) && device_open(&context->device, &context->comm, options))
+        return true;
+    comm_agree(&context->comm);
+    comm_close(&context->comm);
+    return false;
 }
 
 trefoil_status trefoil_context_create(const trefoil_context_options *given, trefoil_context **created)
@@ -31,21 +72,17 @@ trefoil_status trefoil_context_create(const trefoil_context_options *given, tref
     if (!context) return TREFOIL_ERROR_MEMORY;
     context->references = 1;
     trefoil_context_options options = TREFOIL_CONTEXT_DEFAULTS;
-    if (take_options(context, &options, sizeof options, given) &&
-        require_range(context, options.device, 0, TREFOIL_DEVICE_GPU, "device") &&
-        require_range(context, options.simd, 0, TREFOIL_SIMD_AVX512, "simd") &&
-        require_range(context, options.tuning, 0, TREFOIL_TUNING_ALWAYS, "tuning")) {
-        context->report =
-            (report){.progress = options.progress, .warning = options.warning, .user = options.user};
-        context->open = device_open(&context->device, &context->report, &options);
-    }
+    context->open = take_options(context, &options, sizeof options, given) && open_context(context, &options);
     return context->report.status;
 }
 
 void trefoil_context_destroy(trefoil_context *context)
 {
     if (!context || --context->references > 0) return;
-    if (context->open) device_close(&context->device);
+    if (context->open) {
+        device_close(&context->device);
+        comm_close(&context->comm);
+    }
     free(context);
 }
 
@@ -57,6 +94,29 @@ const char *trefoil_context_message(const trefoil_context *context)
 const char *trefoil_context_device(const trefoil_context *context)
 {
     return context && context->open ? context->device.name : "none";
+}
+
+trefoil_status trefoil_context_ranks(trefoil_context *context, int *rank, int *ranks)
+{
+    if (!context) return TREFOIL_ERROR_ARGUMENT;
+    enter(context);
+    if (rank) *rank = context->comm.rank;
+    if (ranks) *ranks = context->comm.size;
+    return leave_alone(context);
+}
+
+trefoil_status trefoil_context_part(trefoil_context *context, const int dims[4], int grid[4],
+                                    int local_dims[4], int origin[4])
+{
+    if (!context) return TREFOIL_ERROR_ARGUMENT;
+    lattice lattice;
+    if (enter(context) && require_given(context, dims, "dims") &&
+        lattice_initialise(&context->comm, &lattice, dims)) {
+        if (grid) memcpy(grid, lattice.grid, sizeof lattice.grid);
+        if (local_dims) memcpy(local_dims, lattice.extent, sizeof lattice.extent);
+        if (origin) memcpy(origin, lattice.origin, sizeof lattice.origin);
+    }
+    return leave_alone(context);
 }
 
 trefoil_status trefoil_context_synchronize(trefoil_context *context)
@@ -72,7 +132,7 @@ trefoil_status trefoil_context_memory(trefoil_context *context, size_t *used, si
     enter(context);
     if (used) *used = context->device.used;
     if (peak) *peak = context->device.peak;
-    return leave(context);
+    return leave_alone(context);
 }
 
 trefoil_status trefoil_context_bandwidth(trefoil_context *context, double *bytes_per_second)
@@ -91,5 +151,5 @@ trefoil_status trefoil_context_profile(trefoil_context *context, trefoil_profile
         require_range(context, capacity, 0, INT32_MAX, "capacity") &&
         (capacity == 0 || require_given(context, entries, "entries")))
         *count = device_profile(&context->device, entries, capacity);
-    return leave(context);
+    return leave_alone(context);
 }

@@ -82,7 +82,7 @@ static void destroy(linop *op) { free(op); }
 static trefoil_operator *create(trefoil_context *context, const trefoil_custom_options *options)
 {
     custom_operator *self = host_allocate(&context->report, 1, sizeof *self, "an operator");
-    trefoil_operator *handle = host_allocate(&context->report, 1, sizeof *handle, "an operator");
+    trefoil_operator *handle = allocate_handle(context, sizeof *handle);
     if (!handle) {
         free(self);
         return NULL;

@@ -1,5 +1,4 @@
 #include "api/handles.h"
-#include "base/memory.h"
 #include "field/host_order.h"
 #include "gauge/heatbath.h"
 #include "gauge/observables.h"
@@ -12,7 +11,7 @@
 /* Takes over the field, which is null after a failure. */
 static trefoil_gauge *wrap(trefoil_context *context, gauge *gauge)
 {
-    trefoil_gauge *handle = host_allocate(&context->report, 1, sizeof *handle, "a gauge field");
+    trefoil_gauge *handle = allocate_handle(context, sizeof *handle);
     if (handle)
         *handle = (trefoil_gauge){context_retain(context), gauge, 1};
     else
@@ -71,7 +70,7 @@ trefoil_status trefoil_gauge_dims(const trefoil_gauge *handle, int dims[4])
     if (!handle) return TREFOIL_ERROR_ARGUMENT;
     if (enter(handle->context) && require_given(handle->context, dims, "dims"))
         memcpy(dims, gauge_lattice(handle->gauge)->global, sizeof(int[4]));
-    return leave(handle->context);
+    return leave_alone(handle->context);
 }
 
 trefoil_status trefoil_gauge_import(trefoil_gauge *handle, const void *links, const trefoil_layout *given)
@@ -79,11 +78,9 @@ trefoil_status trefoil_gauge_import(trefoil_gauge *handle, const void *links, co
     if (!handle) return TREFOIL_ERROR_ARGUMENT;
     trefoil_layout layout;
     if (enter(handle->context) && require_given(handle->context, links, "links") &&
-        take_layout(handle->context, &layout, given)) {
-        gauge_changed(handle->gauge);
-        if (field_transfer(handle->gauge->links, (void *)links, &layout, TO_FIELD))
-            gauge_require_finite(handle->gauge);
-    }
+        take_layout(handle->context, &layout, given) && gauge_begin_change(handle->gauge) &&
+        field_transfer(handle->gauge->links, (void *)links, &layout, TO_FIELD))
+        gauge_require_finite(handle->gauge);
     return leave(handle->context);
 }
 

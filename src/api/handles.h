@@ -5,6 +5,7 @@
 
 struct trefoil_context {
     report report;
+    comm comm;
     device device;
     bool open;
     int references;
@@ -32,7 +33,13 @@ struct trefoil_operator {
 
 /* Forgets the last failure, and fails if the context could not be opened. Either way, leave() follows. */
 bool enter(trefoil_context *context);
+
+/* Collective: every rank returns the same status. The other ends a local call. */
 trefoil_status leave(trefoil_context *context);
+trefoil_status leave_alone(trefoil_context *context);
+
+/* Collective. Zeroed memory for a handle, or null if anything so far has failed on any rank. */
+void *allocate_handle(trefoil_context *context, size_t size);
 
 trefoil_context *context_retain(trefoil_context *context);
 

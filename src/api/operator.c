@@ -1,5 +1,4 @@
 #include "api/handles.h"
-#include "base/memory.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -22,7 +21,7 @@ static bool check_options(trefoil_context *context, const trefoil_operator_optio
 static trefoil_operator *create(trefoil_gauge *gauge, const trefoil_operator_options *options)
 {
     wilson_operator *dirac = wilson_create(gauge->gauge, options);
-    trefoil_operator *handle = host_allocate(&gauge->context->report, 1, sizeof *handle, "an operator");
+    trefoil_operator *handle = allocate_handle(gauge->context, sizeof *handle);
     if (!handle) {
         if (dirac) dirac->op.destroy(&dirac->op);
         return NULL;

@@ -1,5 +1,4 @@
 #include "api/handles.h"
-#include "base/memory.h"
 #include "field/host_order.h"
 #include "measure/source.h"
 
@@ -12,7 +11,7 @@ static const int parities[] = {[TREFOIL_PARITY_BOTH] = PARITY_BOTH,
 
 static trefoil_spinor *wrap(trefoil_context *context, field field, trefoil_spinor *whole)
 {
-    trefoil_spinor *handle = host_allocate(&context->report, 1, sizeof *handle, "a spinor");
+    trefoil_spinor *handle = allocate_handle(context, sizeof *handle);
     if (!handle) {
         field_release(&field);
         return NULL;
@@ -89,7 +88,7 @@ trefoil_status trefoil_spinor_describe(const trefoil_spinor *spinor, trefoil_spi
             shape.parity == PARITY_BOTH ? TREFOIL_PARITY_BOTH : TREFOIL_PARITY_EVEN + shape.parity;
         memcpy(described, &options, options.size);
     }
-    return leave(spinor->context);
+    return leave_alone(spinor->context);
 }
 
 static trefoil_status transfer(const trefoil_spinor *spinor, void *data, const trefoil_layout *given,

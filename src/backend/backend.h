@@ -12,19 +12,29 @@ struct backend {
     void (*release)(device *device, void *memory);
     void (*upload)(device *device, void *to, const void *from, size_t bytes);
     void (*download)(device *device, void *to, const void *from, size_t bytes);
+    void (*flush)(device *device);          /* optional: makes the launches that it has put off */
     void (*synchronize)(device *device);    /* optional */
     double (*launch)(const launch *launch); /* returns its seconds when profiling */
-    const double *(*totals)(device *device);
-    void (*repeat)(device *device, recording **recording, void (*work)(void *),
-                   void *argument); /* optional */
+    double *(*totals)(device *device);
+    void (*step)(const launch *launch); /* takes its step, from the totals */
+    void (*repeat)(device *device, recording *recording, void (*work)(void *), void *argument); /* optional */
     void (*forget)(device *device, recording *recording);
     void (*reorder)(const domain *domain, const reorder_arguments *arguments);
     void (*sum_slices)(const domain *domain, const slice_sum_arguments *arguments);
     double (*bandwidth)(device *device);
+
+    void (*wait_for_caller)(device *device); /* a GPU's */
+
+    /* For a GPU's messages. copy_aside() waits for the work before the mark, and for itself alone. */
+    void (*reserve_staging)(device *device, size_t bytes);
+    void (*mark)(device *device);
+    void (*copy_aside)(device *device, void *to, const void *from, size_t bytes);
 };
 
 bool cpu_open(device *device, const trefoil_context_options *options);
 bool cuda_open(device *device, const trefoil_context_options *options);
+
+enum { MOST_ARGUMENT_BYTES = 1024 };
 
 typedef struct {
     const char *name;
@@ -34,23 +44,20 @@ typedef struct {
 
 extern const kernel_description kernel_descriptions[KERNEL_COUNT];
 
+/* Whether its work needs nothing of the host: no other rank, and no staging. */
+static inline bool device_works_alone(const device *device)
+{
+    return device->comm->size == 1 && !device->staged;
+}
+
 static inline int parity_count(int parity) { return parity == PARITY_BOTH ? 2 : 1; }
 static inline int first_parity(int parity) { return parity == PARITY_BOTH ? PARITY_EVEN : parity; }
-
-/* Copies the launch's arguments to `arguments`, and returns a launch that uses those. */
-launch launch_with_arguments(const launch *original, char *arguments);
 
 /* Records the failure, and returns false. */
 bool device_memory_is_short(device *device, size_t bytes, const char *purpose);
 
 /* Returns the memory that is kept for reuse to the back end. */
 void release_idle_memory(device *device);
-
-/* Device memory that a back end keeps from one launch to the next. */
-typedef struct {
-    void *data;
-    size_t bytes;
-} scratch;
 
 /* Makes it at least that large, and loses what it held if it must grow. Null after a failure. */
 void *scratch_reserve(device *device, scratch *scratch, size_t bytes, const char *purpose);

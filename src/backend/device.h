@@ -11,20 +11,41 @@
 typedef struct backend backend;
 typedef struct block block;
 typedef struct domain domain;
-typedef struct recording recording;
+
+/* Device memory that is kept from one launch to the next. */
+typedef struct {
+    void *data;
+    size_t bytes;
+} scratch;
+
+/* What device_repeat() remembers. It starts zeroed. */
+typedef struct {
+    bool has_run;
+    void *graph;
+    int generation;
+} recording;
 
 typedef struct {
     const backend *backend;
     void *state; /* the back end's own */
     report *report;
+    comm *comm;
     char name[128];
     bool is_gpu;
+    int kind; /* 0 for a GPU, or a CPU's trefoil_simd */
     domain *domains;
 
     block *blocks;
     size_t capacity, used, idle, peak; /* bytes */
     bool is_limited;                   /* the capacity is the caller's limit */
     bool poison;                       /* fresh memory holds NaNs */
+
+    int generation; /* rises when scratch memory moves */
+
+    scratch messages;
+    bool staged;    /* a GPU's messages go through the host, */
+    char *staging;  /* in this pinned memory */
+    bool committed; /* the ranks have agreed to exchange halos whatever fails, until their next sum */
 
     bool profiling;
     trefoil_profile_entry profile[KERNEL_COUNT][STORAGE_COUNT];
@@ -57,16 +78,16 @@ typedef struct {
     int storage;
     const void *arguments;
     const domain *domain;
-    int parity, columns;
+    int parity, region, columns;
     column_mask mask;
-    int sums;             /* for each column; they depend on neither threads nor tuning */
+    int sums;             /* for each column, over all ranks; they depend on neither threads nor tuning */
     solver_step step;     /* what to do with them, besides keeping them for device_read_sums() */
     launch_output output; /* only a launch that names it is tuned */
     launch_cost cost;
 } launch;
 
 /* Returns false with a failure, and then needs no device_close(). */
-bool device_open(device *opened, report *report, const trefoil_context_options *options);
+bool device_open(device *opened, comm *comm, const trefoil_context_options *options);
 void device_close(device *device);
 
 /* Each public call that uses the device lies between these two. They may nest. */
@@ -75,25 +96,42 @@ void device_leave(device *device);
 
 /* Null after a failure. It fails at once if a field with that many bytes a site could never fit. */
 domain *domain_acquire(device *device, const int dims[4], size_t wanted_site_bytes);
+domain *domain_acquire_lattice(device *device, const lattice *lattice);
 void domain_release(domain *released);
+
+/* The sites of one parity in a face, with padding. */
+int64_t face_slots(const domain *domain, int mu);
+
+/* Whether REGION_INTERIOR is worth a launch. */
+bool has_interior(const domain *domain);
 
 /* Uninitialised, or null after a failure. Released memory is kept for reuse, so both are cheap. */
 void *device_allocate(device *device, size_t bytes, const char *purpose);
 void device_release(device *device, void *memory);
 
-/* The host's side may be reused as soon as these return. */
+/* The host's side may be reused as soon as these return, unless it is the caller's, which may be pinned. */
 void device_upload(device *device, void *to, const void *from, size_t bytes);
 bool device_download(device *device, void *to, const void *from, size_t bytes);
 bool device_synchronize(device *device);
 
-void device_launch(const launch *launch);
+/* Makes any launches that were put off, without waiting for their end. */
+void device_flush(device *device);
+
+/* Waits for the caller's own work on a GPU too, whose results it is about to hand over. */
+void device_wait_for_caller(device *device);
+
+/* Collective if it takes sums. */
+void device_launch(const launch *whole);
+
+/* Copies the launch's arguments to `arguments`, and returns a launch that uses those. */
+launch launch_with_arguments(const launch *original, char *arguments);
 
 /* Copies sums[column][k] of the latest launch that took any. Masked columns have zeros. */
 bool device_read_sums(device *device, double *sums, int count);
 
 /* Does what `work` launches, which must be the same every time, with no uploads, downloads or allocations.
- * A GPU records it in *recording, which starts as null, and then replays that. */
-void device_repeat(device *device, recording **recording, void (*work)(void *), void *argument);
+ * A GPU that works alone records it, and then replays that. */
+void device_repeat(device *device, recording *recording, void (*work)(void *), void *argument);
 void device_forget(device *device, recording *recording);
 
 /* The array and the sums are in device memory. */

@@ -107,6 +107,8 @@ void device_release(device *device, void *memory)
 void *scratch_reserve(device *device, scratch *scratch, size_t bytes, const char *purpose)
 {
     if (bytes > scratch->bytes) {
+        device_synchronize(device); /* launches that wait may use the memory that it is about to take */
+        device->generation++;
         device_release(device, scratch->data);
         scratch->data = device_allocate(device, bytes, purpose);
         scratch->bytes = scratch->data ? bytes : 0;

@@ -19,15 +19,18 @@ void report_subject(report *report, const char *subject)
 {
     if (report_ok(report)) return;
     const trefoil_status status = report->status;
+    const bool is_shared = report->is_shared;
     char cause[sizeof report->message];
     memcpy(cause, report->message, sizeof cause);
     report_clear(report);
     report_failure(report, status, "%.4096s: %s", subject, cause);
+    report->is_shared = is_shared;
 }
 
 void report_clear(report *report)
 {
     report->status = TREFOIL_OK;
+    report->is_shared = false;
     report->message[0] = '\0';
 }
 

@@ -9,6 +9,7 @@
 
 typedef struct {
     trefoil_status status;
+    bool is_shared;     /* every rank knows of the failure */
     char message[4608]; /* room for the longest path and a sentence */
     bool (*progress)(void *user, const char *task, double fraction);
     void (*warning)(void *user, const char *message);

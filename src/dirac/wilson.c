@@ -2,6 +2,7 @@
 
 #include "base/memory.h"
 #include "dirac/wilson_system.h"
+#include "field/padded.h"
 #include "gauge/observables.h"
 
 #include <stdlib.h>
@@ -14,19 +15,24 @@ static void release_derived(wilson_operator *self)
 
 static void make_clover(wilson_operator *self, int storage)
 {
-    const field links = self->gauge->links;
+    field links = field_pad(self->gauge->links, 1);
     field *clover = &self->clover[storage];
-    *clover = field_create(links.domain, (field_shape){storage, PARITY_BOTH, 1, CLOVER_REALS, true},
-                           "the clover term");
-    const make_clover_arguments arguments = {{0},     clover->view,      links.view,
+    *clover = field_create(self->gauge->links.domain,
+                           (field_shape){storage, PARITY_BOTH, 1, CLOVER_REALS, true}, "the clover term");
+    field padded = padded_like(*clover, links);
+    const make_clover_arguments arguments = {{0},     padded.view,       links.view,
                                              storage, self->options.csw, 4 + self->options.mass};
-    launch launch = launch_over(*clover, KERNEL_make_clover, &arguments);
+    launch launch = launch_over(padded, KERNEL_make_clover, &arguments);
     launch.storage = STORAGE_DOUBLE;
     launch.sums = 1;
     launch.cost =
         (launch_cost){0, (double)(4 * site_bytes(links.shape) + site_bytes(clover->shape)), 72 * 198};
     device_launch(&launch);
-    if (!device_read_sums(field_device(links), &self->singular_sites, 1)) field_release(clover);
+    device_read_sums(field_device(links), &self->singular_sites, 1);
+    field_unpad(*clover, padded);
+    if (!comm_agree(field_device(links)->comm)) field_release(clover);
+    field_release(&padded);
+    field_release(&links);
 }
 
 /* One column waits for memory, so the fewest reals are best. A batch on a GPU shares each link's bytes, but

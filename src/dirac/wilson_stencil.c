@@ -1,21 +1,36 @@
 #include "dirac/wilson_stencil.h"
 
+#include "field/halo.h"
+
 #include <math.h>
+#include <string.h>
 
 enum { HOP_FLOPS = 1320, CLOVER_FLOPS = 552 };
 
 static number make_number(double value) { return (number){value, (float)value}; }
 
 /* Whole phases give exactly 1 or -1. */
-static void set_boundaries(hop_form *form, hop_fields *fields, const double phases[4])
+static void set_factor(number factor[2], double phase)
 {
+    factor[0] = make_number(cos(M_PI * phase));
+    factor[1] = make_number(phase == round(phase) ? 0 : sin(M_PI * phase));
+}
+
+/* A split boundary has a factor of 0, and its halos have the phase on the ranks at the lattice's ends. */
+static void set_boundaries(hop_form *form, hop_fields *fields, const lattice *lattice, const double phases[4])
+{
+    form->split = form->has_factor = lattice->split;
     for (int mu = 0; mu < 4; mu++) {
         const double phase = remainder(phases[mu], 2);
-        const bool twisted = phase != round(phase);
+        if (lattice->split >> mu & 1) {
+            for (int backward = 0; backward < 2; backward++)
+                set_factor(fields->halo_factor[2 * mu + backward],
+                           is_at_boundary(lattice, mu, backward) * (backward ? -phase : phase));
+            continue;
+        }
         form->has_factor |= (phase != 0) << mu;
-        form->twisted |= twisted << mu;
-        fields->boundary[mu][0] = make_number(cos(M_PI * phase));
-        fields->boundary[mu][1] = make_number(twisted ? sin(M_PI * phase) : 0);
+        form->twisted |= (phase != round(phase)) << mu;
+        set_factor(fields->boundary[mu], phase);
     }
 }
 
@@ -40,9 +55,29 @@ static launch_cost pass_cost(const wilson_stencil *stencil, const wilson_pass *p
     return cost;
 }
 
+static void launch_with_halos(const launch *boundary, wilson_arguments *arguments, const wilson_pass *pass)
+{
+    const int parity = pass->out.shape.parity;
+    const field in = field_parity(pass->in, parity == PARITY_BOTH ? parity : !parity);
+    halo halo;
+    halo_prepare(&halo, in);
+    pack_faces_arguments faces = {.form = {arguments->form.hop.link_reals, arguments->form.hop.adjoint},
+                                  .in = in.view,
+                                  .links = arguments->hop.links};
+    memcpy(faces.faces, halo.send, sizeof halo.send);
+    memcpy(arguments->hop.halos, halo.receive, sizeof halo.receive);
+    launch pack = launch_over(in, KERNEL_pack_faces, &faces);
+    pack.mask = boundary->mask;
+
+    wilson_arguments without_halos;
+    const launch interior = launch_with_arguments(boundary, (char *)&without_halos);
+    without_halos.form.hop.split = 0;
+    halo_run(&halo, pack, interior, *boundary);
+}
+
 void wilson_hop(const wilson_stencil *stencil, const wilson_pass *pass, const application *how)
 {
-    wilson_arguments arguments = {.form = {{stencil->links.reals, how->adjoint, 0, 0},
+    wilson_arguments arguments = {.form = {{.link_reals = stencil->links.reals, .adjoint = how->adjoint},
                                            pass->mode,
                                            has_clover(stencil) && pass->mode != WILSON_HOP,
                                            how->sums},
@@ -54,14 +89,17 @@ void wilson_hop(const wilson_stencil *stencil, const wilson_pass *pass, const ap
                                   .clover = stencil->clover.view,
                                   .factor = make_number(pass->factor),
                                   .diagonal = make_number(stencil->diagonal)};
-    set_boundaries(&arguments.form.hop, &arguments.hop, stencil->phases);
+    set_boundaries(&arguments.form.hop, &arguments.hop, &pass->out.domain->lattice, stencil->phases);
     launch launch = launch_over(pass->out, KERNEL_wilson, &arguments);
     tune_launch(&launch, &arguments.out, pass->out);
     launch.mask = how->mask;
     launch.sums = how->sums;
     launch.step = how->step;
     launch.cost = pass_cost(stencil, pass, how);
-    device_launch(&launch);
+    if (arguments.form.hop.split)
+        launch_with_halos(&launch, &arguments, pass);
+    else
+        device_launch(&launch);
 }
 
 void wilson_site_term(const wilson_stencil *stencil, bool inverse, field out, field in, column_mask mask)

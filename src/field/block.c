@@ -3,6 +3,7 @@
 #include "base/memory.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 /* A matrix [term][column] on the device, or none. Release its data. */
 static coefficients upload_matrix(device *device, const scalar *matrix, int terms, int columns)
@@ -10,7 +11,9 @@ static coefficients upload_matrix(device *device, const scalar *matrix, int term
     if (!matrix || !terms) return (coefficients){0};
     const size_t row_bytes = columns * sizeof *matrix;
     char *data = device_allocate(device, terms * row_bytes, "coefficients");
-    device_upload(device, data, matrix, terms * row_bytes);
+    scalar *copy = host_allocate(device->report, terms, row_bytes, "coefficients");
+    if (copy) device_upload(device, data, memcpy(copy, matrix, terms * row_bytes), terms * row_bytes);
+    free(copy);
     return (coefficients){data, sizeof *matrix, (long long)row_bytes};
 }
 

@@ -28,8 +28,9 @@ static void reorder_in_pieces(const domain *domain, reorder_arguments piece, siz
     piece.array =
         device_allocate(domain->device, (whole.count < most ? whole.count : most) * bytes_a_site, "staging");
     for (long long done = 0; done < whole.count; done += most) {
-        piece.range = (site_range){whole.parity, whole.first + done,
-                                   whole.count - done < most ? whole.count - done : most};
+        piece.range = (site_range){.parity = whole.parity,
+                                   .first = whole.first + done,
+                                   .count = whole.count - done < most ? whole.count - done : most};
         const size_t bytes = piece.range.count * bytes_a_site;
         if (piece.to_field) device_upload(domain->device, piece.array, array + done * bytes_a_site, bytes);
         device_reorder(domain, &piece);
@@ -53,7 +54,7 @@ bool field_transfer_sites(field field, site_range range, void *array, const tref
                                          .colour_first = field.shape.reals == SPINOR_REALS &&
                                                          layout->indices == TREFOIL_COLOUR_SPIN,
                                          .to_field = direction == TO_FIELD};
-    if (layout->on_device) device_synchronize(device);
+    if (layout->on_device) device_wait_for_caller(device);
     if (device->is_gpu && !layout->on_device)
         reorder_in_pieces(field.domain, arguments, array_site_bytes(field, layout));
     else
@@ -65,11 +66,14 @@ bool field_transfer(field field, void *array, const trefoil_layout *layout, tran
 {
     const int64_t sites = site_count(field);
     if (field.shape.parity != PARITY_BOTH || layout->sites == TREFOIL_SITES_NATURAL)
-        return field_transfer_sites(field, (site_range){field.shape.parity, 0, sites}, array, layout,
-                                    direction);
+        return field_transfer_sites(field,
+                                    (site_range){.parity = field.shape.parity, .first = 0, .count = sites},
+                                    array, layout, direction);
     char *odd = (char *)array + sites / 2 * array_site_bytes(field, layout);
-    return field_transfer_sites(field, (site_range){PARITY_EVEN, 0, sites / 2}, array, layout, direction) &&
-           field_transfer_sites(field, (site_range){PARITY_ODD, 0, sites / 2}, odd, layout, direction);
+    return field_transfer_sites(field, (site_range){.parity = PARITY_EVEN, .first = 0, .count = sites / 2},
+                                array, layout, direction) &&
+           field_transfer_sites(field, (site_range){.parity = PARITY_ODD, .first = 0, .count = sites / 2},
+                                odd, layout, direction);
 }
 
 /* Fixed point needs a whole site at once, so it goes through single precision. */

@@ -5,14 +5,15 @@
 
 #include <stdlib.h>
 
-static void set_links(gauge *gauge, bool random, uint64_t seed)
+static void set_links(field links, bool random, uint64_t seed)
 {
-    const set_links_arguments arguments = {{random}, gauge->links.view, seed};
-    launch launch = launch_over(gauge->links, KERNEL_set_links, &arguments);
-    launch.cost.column_bytes = (double)site_bytes(gauge->links.shape);
+    const set_links_arguments arguments = {{random}, links.view, seed};
+    launch launch = launch_over(links, KERNEL_set_links, &arguments);
+    launch.cost.column_bytes = (double)site_bytes(links.shape);
     device_launch(&launch);
-    gauge_changed(gauge);
 }
+
+void set_unit_links(field links) { set_links(links, false, 0); }
 
 gauge *gauge_create(device *device, const int dims[4])
 {
@@ -21,10 +22,11 @@ gauge *gauge_create(device *device, const int dims[4])
     gauge *created = host_allocate(device->report, 1, sizeof *created, "a gauge field");
     if (created) {
         created->links = field_create(domain, shape, "a gauge field");
-        set_links(created, false, 0);
+        set_unit_links(created->links);
+        gauge_changed(created);
     }
     domain_release(domain);
-    if (report_ok(device->report)) return created;
+    if (comm_agree(device->comm)) return created;
     gauge_destroy(created);
     return NULL;
 }
@@ -38,7 +40,8 @@ void gauge_destroy(gauge *gauge)
 static bool transfer_sites(const gauge *gauge, int64_t first, int64_t count, void *links,
                            transfer_direction direction)
 {
-    return field_transfer_sites(gauge->links, (site_range){PARITY_BOTH, first, count}, links,
+    return field_transfer_sites(gauge->links,
+                                (site_range){.parity = PARITY_BOTH, .first = first, .count = count}, links,
                                 &(trefoil_layout)TREFOIL_LAYOUT_DEFAULTS, direction);
 }
 
@@ -53,4 +56,14 @@ bool gauge_export_sites(const gauge *gauge, int64_t first, int64_t count, double
     return transfer_sites(gauge, first, count, links, TO_ARRAY);
 }
 
-void gauge_randomize(gauge *gauge, uint64_t seed) { set_links(gauge, true, seed); }
+void gauge_randomize(gauge *gauge, uint64_t seed)
+{
+    if (gauge_begin_change(gauge)) set_links(gauge->links, true, seed);
+}
+
+bool gauge_begin_change(gauge *gauge)
+{
+    if (!comm_agree(field_device(gauge->links)->comm)) return false;
+    gauge_changed(gauge);
+    return true;
+}

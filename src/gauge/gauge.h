@@ -21,6 +21,11 @@ static inline report *gauge_report(const gauge *gauge) { return gauge->links.dom
 /* Whoever writes to the links calls this afterwards. */
 static inline void gauge_changed(gauge *gauge) { gauge->version++; }
 
+/* Collective. As that, beforehand, so that all ranks or none take their derived data for stale. */
+bool gauge_begin_change(gauge *gauge);
+
+void set_unit_links(field links);
+
 /* Move the links of `count` consecutive local sites in natural order, from `first`, between the field and
  * a host array [site][direction][row][column][re, im]. */
 bool gauge_import_sites(gauge *gauge, int64_t first, int64_t count, const double *links);

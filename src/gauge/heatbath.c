@@ -1,34 +1,39 @@
 #include "gauge/heatbath.h"
 
+#include "field/padded.h"
 #include "gauge/observables.h"
 
 /* A pass reads 12 reals of every link for each direction and parity, and multiplies out six staples. */
 static const launch_cost UPDATE_COST = {0, 8 * 96 + 144, 19 * 42 + 12 * 132 + 198 + 3 * 190};
 
-static void update_all_links(gauge *gauge, const trefoil_heatbath_options *options, int sweep, bool overrelax)
+static void update_all_links(field links, const trefoil_heatbath_options *options, int sweep, bool overrelax)
 {
     for (int mu = 0; mu < 4; mu++)
         for (int parity = 0; parity < 2; parity++) {
-            const field updated = field_parity(field_columns(gauge->links, mu, 1), parity);
-            const heatbath_arguments arguments = {
-                {overrelax}, gauge->links.view, updated.view, options->beta, options->seed, mu, sweep};
+            const field updated = field_parity(field_columns(links, mu, 1), parity);
+            const heatbath_arguments arguments = {{overrelax},   links.view, updated.view, options->beta,
+                                                  options->seed, mu,         sweep};
             launch launch = launch_over(updated, KERNEL_heatbath, &arguments);
             tune_launch(&launch, &arguments.updated, updated);
             launch.cost = UPDATE_COST;
             device_launch(&launch);
+            padded_refresh(field_columns(links, mu, 1), 1);
         }
 }
 
 bool gauge_heatbath(gauge *gauge, const trefoil_heatbath_options *options)
 {
-    if (!gauge_require_finite(gauge)) return false;
-    for (int done = 0; done < options->sweeps && report_progress(gauge_report(gauge), "updating the links",
-                                                                 (double)done / options->sweeps);
-         done++) {
+    if (!gauge_require_finite(gauge) || !gauge_begin_change(gauge)) return false;
+    field links = field_pad(gauge->links, 1);
+    for (int done = 0; done < options->sweeps; done++) {
+        if (!report_progress(gauge_report(gauge), "updating the links", (double)done / options->sweeps))
+            break;
         for (int pass = 0; pass <= options->overrelaxations; pass++)
-            update_all_links(gauge, options, options->first_sweep + done, pass > 0);
-        gauge_changed(gauge);
-        device_synchronize(field_device(gauge->links));
+            update_all_links(links, options, options->first_sweep + done, pass > 0);
+        device_synchronize(field_device(links));
     }
+    field_unpad(gauge->links, links);
+    field_release(&links);
+    gauge_changed(gauge);
     return gauge_require_finite(gauge);
 }

@@ -7,19 +7,20 @@ typedef struct {
     int link_reals;
     int adjoint;
     int has_factor, twisted; /* bit mu: that boundary's factor is not 1, and is not real */
+    int split;               /* bit mu: hops across that boundary come from the halos */
 } hop_form;
 
 typedef struct {
     view in, links;
     number boundary[4][2]; /* the factor of a hop forward across the boundary */
+    view halos[HOPS];
+    number halo_factor[HOPS][2];
 } hop_fields;
 
 #ifdef STORAGE
 #include "kernels/link.h"
 #include "kernels/spinor.h"
 
-/* Hop h goes in direction h / 2, forward and then backward. */
-enum { HOPS = 8 };
 INLINE int hop_step(int hop) { return hop % 2 ? -1 : 1; }
 
 /* A link as a hop uses it: in the lanes of the task's site, and with the boundary's factor. */

@@ -10,7 +10,19 @@ enum { STORAGE_DOUBLE, STORAGE_SINGLE, STORAGE_HALF, STORAGE_COUNT };
 enum { PARITY_EVEN, PARITY_ODD, PARITY_BOTH };
 
 /* Reals of one site. */
-enum { SPINOR_REALS = 24, LINK_REALS = 18, CLOVER_REALS = 54 };
+enum { SPINOR_REALS = 24, LINK_REALS = 18, CLOVER_REALS = 54, FACE_REALS = 6 };
+
+/* Hop h goes in direction h / 2, forward and then backward. */
+enum { HOPS = 8 };
+
+/* Which sites a launch covers. The interior is the vectors or cells that have no site at a split
+ * boundary, and a launch over the boundary is the rest of the one before it over the interior. */
+enum { REGION_ALL, REGION_INTERIOR, REGION_BOUNDARY, REGION_FACES };
+
+/* Where a site's two rows lie in the halo of a face. If `turn` is not 0, they share the first record. */
+typedef struct {
+    unsigned first, second, turn;
+} face_records;
 
 /* The most sums that one launch may take of each column. */
 enum { MAX_SUMS = 64 };

@@ -8,6 +8,7 @@
 #include "kernels/heatbath.h"
 #include "kernels/heavy_quark.h"
 #include "kernels/make_clover.h"
+#include "kernels/pack_faces.h"
 #include "kernels/pack_links.h"
 #include "kernels/plaquette.h"
 #include "kernels/polyakov.h"
@@ -21,6 +22,7 @@
 #define KERNELS_OF_EVERY_STORAGE(KERNEL) \
     KERNEL(advance, 0)                   \
     KERNEL(bicgstab_update, 0)           \
+    KERNEL(pack_faces, 1)                \
     KERNEL(products, 0)                  \
     KERNEL(site_term, 1)                 \
     KERNEL(wilson, 1)

@@ -72,6 +72,7 @@ INLINE void make_clover(const make_clover_arguments *a, const task *task)
     real singular = splat(0);
     rolled_for (int chirality = 0; chirality < 2; chirality++)
         singular = maximum(singular, is_singular(&blocks[chirality], a));
+    singular = choose(is_owned(task->x), singular, splat(0));
     emit_sums(task, 0, 0, &singular, 1);
 }
 #endif

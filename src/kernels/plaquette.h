@@ -36,6 +36,8 @@ INLINE void plaquette(const plaquette_arguments *a, const task *task)
             sums[SUM_PLAQUETTE] += matrix_overlap(&back, &there);
         }
     }
+    const lane_mask owned = is_owned(task->x);
+    unrolled_for (int k = 0; k < PLAQUETTE_SUMS; k++) sums[k] = choose(owned, sums[k], splat(0));
     emit_sums(task, 0, 0, sums, PLAQUETTE_SUMS);
 }
 #endif

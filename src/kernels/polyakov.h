@@ -8,6 +8,7 @@ typedef struct {
         int unused;
     } form;
     view links;
+    view lines; /* gets the products, unless its data is null */
     int length;
 } polyakov_arguments;
 
@@ -24,6 +25,7 @@ INLINE void polyakov(const polyakov_arguments *a, const task *task)
         const su3 u = walk(a->links, &x, 3, 1);
         line = matrix_product(&line, 0, &u, 0, 3);
     }
+    if (a->lines.data && any(starts)) store_link(a->lines, task->x, 0, STORAGE, LINK_REALS, &line);
     const cplx loop = trace(&line);
     const real sums[2] = {choose(starts, loop.re, splat(0)), choose(starts, loop.im, splat(0))};
     emit_sums(task, 0, 0, sums, 2);

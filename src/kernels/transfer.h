@@ -3,10 +3,15 @@
 
 #include "kernels/interface.h"
 
-/* Which sites an array holds: all in natural order, or one parity's. */
+typedef struct {
+    int offset[4], extent[4];
+} site_box;
+
+/* Which sites an array holds, in natural order: those of the lattice, of one parity, or of a box. */
 typedef struct {
     int parity;
     long long first, count;
+    site_box box; /* zeros if there is none */
 } site_range;
 
 /* An array is [site][part][real], and its parts go to consecutive columns of the field. */
@@ -34,12 +39,25 @@ static inline int array_position(int k, int colour_first)
     return colour_first ? 8 * colour + 2 * spin + k % 2 : k;
 }
 
-/* The natural index of site n of a range, and its parity. */
-static inline long long range_site(const int extent[4], int range_parity, long long n, int *parity)
+static inline long long box_site(const int extent[4], const site_box *box, long long n)
 {
-    const long long natural = range_parity == PARITY_BOTH ? n : 2 * n, row = natural / extent[0],
-                    plane = row / extent[1];
+    long long natural = 0, stride = 1;
+    for (int mu = 0; mu < 4; mu++) {
+        natural += (box->offset[mu] + n % box->extent[mu]) * stride;
+        n /= box->extent[mu];
+        stride *= extent[mu];
+    }
+    return natural;
+}
+
+/* The natural index of site n of a range, and its parity. */
+static inline long long range_site(const int extent[4], const site_range *range, long long n, int *parity)
+{
+    const int both = range->parity == PARITY_BOTH;
+    n += range->first;
+    const unsigned natural = range->box.extent[0] ? box_site(extent, &range->box, n) : both ? n : 2 * n;
+    const unsigned row = natural / extent[0], plane = row / extent[1];
     const int row_parity = (int)(row + plane + plane / extent[2]) & 1; /* extents are even */
-    *parity = range_parity == PARITY_BOTH ? (int)(natural + row_parity) & 1 : range_parity;
-    return range_parity == PARITY_BOTH ? natural : natural + (row_parity ^ range_parity);
+    *parity = both ? (int)(natural + row_parity) & 1 : range->parity;
+    return both ? natural : natural + (row_parity ^ range->parity);
 }

@@ -2,7 +2,7 @@
  * site term, `out` is: */
 #pragma once
 
-#include "kernels/hop.h"
+#include "kernels/halo.h"
 
 enum {
     WILSON_HOP,           /* v */
@@ -51,6 +51,7 @@ INLINE void wilson(const wilson_arguments *a, const task *task)
     spinor v[GROUP];
 
     set_hops(v, task, &a->form.hop, &a->hop, real_argument(a->factor));
+    add_halo_hops(v, task, &a->form.hop, &a->hop, real_argument(a->factor));
     if (mode == WILSON_ADD_DIVIDE)
         for_each_column (g, task) {
             const spinor source = load_spinor(a->source, task->column[g], task->x, STORAGE);

@@ -94,14 +94,27 @@ static void find_steps(lane_step steps[8], const lane_map *map, const lattice *l
     }
 }
 
+static void number_faces(uint32_t *records, const lane_step *steps, int64_t parity_vectors, int lanes)
+{
+    uint32_t used[2][8] = {{0}};
+    for (int64_t k = 0; k < 2 * parity_vectors * 8; k++) {
+        uint32_t *count = &used[k / 8 / parity_vectors][k % 8];
+        records[k] = *count;
+        *count += 2 * __builtin_popcount(steps[k].crossing) / lanes;
+    }
+}
+
 bool lane_map_create(report *report, lane_map *map, const lattice *lattice, int lanes)
 {
     *map = (lane_map){.lanes = lanes};
     map->slot = host_allocate(report, lattice->sites, sizeof *map->slot, "site numbers");
     map->natural = host_allocate(report, lattice->sites, sizeof *map->natural, "site numbers");
-    for (int wide = 0; wide < 2; wide++)
-        map->steps[wide] =
-            host_allocate(report, lattice->sites / (lanes >> wide), sizeof(lane_step[8]), "neighbours");
+    for (int wide = 0; wide < 2; wide++) {
+        const int64_t vectors = lattice->sites / (lanes >> wide);
+        map->steps[wide] = host_allocate(report, vectors, sizeof(lane_step[8]), "neighbours");
+        if (lattice->split)
+            map->face_records[wide] = host_allocate(report, vectors, sizeof(uint32_t[8]), "halos");
+    }
     if (!report_ok(report)) {
         lane_map_release(map);
         return false;
@@ -112,6 +125,8 @@ bool lane_map_create(report *report, lane_map *map, const lattice *lattice, int 
 #pragma omp parallel for schedule(static) if (lattice->sites > 1 << 14)
         for (int64_t vector = 0; vector < lattice->sites / width; vector++)
             find_steps(map->steps[wide] + 8 * vector, map, lattice, map->natural + vector * width, width);
+        if (lattice->split)
+            number_faces(map->face_records[wide], map->steps[wide], lattice->sites / 2 / width, width);
     }
     return true;
 }
@@ -120,7 +135,9 @@ void lane_map_release(lane_map *map)
 {
     free(map->slot);
     free(map->natural);
-    free(map->steps[0]);
-    free(map->steps[1]);
+    for (int wide = 0; wide < 2; wide++) {
+        free(map->steps[wide]);
+        free(map->face_records[wide]);
+    }
     *map = (lane_map){0};
 }

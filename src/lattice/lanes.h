@@ -20,6 +20,9 @@ typedef struct {
     uint32_t *slot;      /* [natural index] */
     uint32_t *natural;   /* [parity][slot] */
     lane_step *steps[2]; /* for vectors of floats and of doubles: [parity][vector][2 * mu + backward] */
+    /* Like `steps`, if any direction is split: a vector's first record in that face's halo. It has two
+     * if all its lanes are in the face, and one if half are. */
+    uint32_t *face_records[2];
 } lane_map;
 
 /* 8 or 16. */

@@ -40,7 +40,8 @@ bool contract_correlators(field propagator, int source_time, double time_phase,
     const int length = propagator.domain->lattice.global[3];
     slice_sums *sums = host_allocate(field_report(propagator), length, sizeof *sums, "contractions");
     if (!sums) return false;
-    sum_contractions(propagator, sums);
+    sum_contractions(propagator, sums + propagator.domain->lattice.origin[3]);
+    comm_sum(field_device(propagator)->comm, *sums, (size_t)length * CONTRACTED_REALS);
     for (int k = 0; k < channel_count; k++)
         for (int t = 0; t < length; t++) {
             const int slice = (source_time + t) % length;

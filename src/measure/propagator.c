@@ -7,10 +7,10 @@ static bool solve_batch(linop *op, const int origin[4], const trefoil_solver_opt
                         int first, trefoil_solve_result *results)
 {
     field source = field_create(batch.domain, batch.shape, "the sources");
-    const bool solved = set_point_source(source, origin, first) &&
-                        solve(op, batch, source, options, first, PROPAGATOR_COLUMNS, results + first);
+    if (set_point_source(source, origin, first))
+        solve(op, batch, source, options, first, PROPAGATOR_COLUMNS, results + first);
     field_release(&source);
-    return solved;
+    return comm_agree(field_device(batch)->comm);
 }
 
 /* A column's result does not depend on its batch, so running short of memory only costs time. */

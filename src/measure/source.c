@@ -15,12 +15,19 @@ bool require_site(const domain *domain, const int site[4], const char *name)
 
 static void set_unit_entry(field column, const int site[4], int index)
 {
+    const lattice *lattice = &column.domain->lattice;
+    field_zero(column, ALL_COLUMNS);
+    int local[4];
+    for (int mu = 0; mu < 4; mu++) {
+        local[mu] = site[mu] - lattice->origin[mu];
+        if (local[mu] < 0 || local[mu] >= lattice->extent[mu]) return;
+    }
+    if (column.shape.parity != PARITY_BOTH && column.shape.parity != site_parity(site)) return;
     double values[SPINOR_REALS] = {0};
     values[(size_t)2 * index] = 1;
-    const site_range range = {PARITY_BOTH, natural_index(column.domain->lattice.extent, site), 1};
-    field_zero(column, ALL_COLUMNS);
-    if (column.shape.parity == PARITY_BOTH || column.shape.parity == site_parity(site))
-        field_transfer_sites(column, range, values, &(trefoil_layout)TREFOIL_LAYOUT_DEFAULTS, TO_FIELD);
+    const site_range range = {
+        .parity = PARITY_BOTH, .first = natural_index(lattice->extent, local), .count = 1};
+    field_transfer_sites(column, range, values, &(trefoil_layout)TREFOIL_LAYOUT_DEFAULTS, TO_FIELD);
 }
 
 bool set_point_source(field source, const int site[4], int first_index)

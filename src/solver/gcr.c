@@ -57,7 +57,13 @@ static void extend(const krylov *k, int i)
                                  .z = one_each(r),
                                  .mask = running,
                                  .step = krylov_step(k, STEP_GCR_LENGTH, i, k->options->restart)});
-    field_axpy(COEFFICIENT(k, minus_alpha), q, r, WHERE(k, stepping));
+    field_combine(&(combination){.y = r,
+                                 .keep = KEEP_ALL,
+                                 .x = one_each(q),
+                                 .a = COEFFICIENT(k, minus_alpha),
+                                 .take_sums = true,
+                                 .mask = WHERE(k, stepping),
+                                 .step = krylov_step(k, STEP_GCR_RESIDUAL, 0, 0)});
 }
 
 static void iterate(const krylov *k)

@@ -40,7 +40,7 @@ bool krylov_open(krylov *k, linear_system *system, const system_request *request
 void krylov_close(krylov *k)
 {
     if (!k->system) return;
-    device_forget(field_device(k->vectors), k->recording);
+    device_forget(field_device(k->vectors), &k->recording);
     device_release(field_device(k->vectors), k->states);
     free(k->host_states);
     field_release(&k->shadow);

@@ -34,7 +34,7 @@ struct krylov {
     field vectors, correction;
     field shadow;               /* one random vector for all columns */
     char *states, *host_states; /* the host's are a copy, as of the latest look */
-    recording *recording;
+    recording recording;
 };
 
 /* Takes over the system, even on failure. Close it in either case. */

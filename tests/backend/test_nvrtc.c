@@ -55,8 +55,8 @@ static void tuned_stencils_compile(void **state)
 {
     (void)state;
     const int extents[4] = {32, 32, 32, 32};
-    const wilson_arguments half = {.form = {{12, 0, 8, 0}, WILSON_DIVIDE_ADD, 1, 8}};
-    const wilson_arguments single = {.form = {{18, 1, 13, 5}, WILSON_ADD_SITE_TERM, 1, 2}};
+    const wilson_arguments half = {.form = {{12, 0, 8, 0, 0}, WILSON_DIVIDE_ADD, 1, 8}};
+    const wilson_arguments single = {.form = {{18, 1, 13, 5, 8}, WILSON_ADD_SITE_TERM, 1, 2}};
     const program programs[] = {program_of(KERNEL_wilson, STORAGE_HALF, &half, 2, extents),
                                 program_of(KERNEL_wilson, STORAGE_SINGLE, &single, 1, extents)};
     assert_compiles(programs, sizeof programs / sizeof *programs);

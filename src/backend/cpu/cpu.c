@@ -69,7 +69,7 @@ static void copy(device *device, void *to, const void *from, size_t bytes)
     memcpy(to, from, bytes);
 }
 
-static const double *totals(device *device) { return ((const cpu_state *)device->state)->totals.data; }
+static double *totals(device *device) { return ((const cpu_state *)device->state)->totals.data; }
 
 static double triad_seconds(float *restrict a, const float *restrict b, const float *restrict c, size_t count)
 {
@@ -111,6 +111,7 @@ static const backend cpu_backend = {.close = close_cpu,
                                     .download = copy,
                                     .launch = cpu_launch,
                                     .totals = totals,
+                                    .step = cpu_step,
                                     .reorder = cpu_reorder,
                                     .sum_slices = cpu_sum_slices,
                                     .bandwidth = bandwidth};
@@ -125,8 +126,9 @@ bool cpu_open(device *device, const trefoil_context_options *options)
     if (!cpu) return false;
     cpu->vector_bytes = 16 << (simd - TREFOIL_SIMD_PORTABLE);
     device->state = cpu;
+    device->kind = simd;
     device->backend = &cpu_backend;
-    device->capacity = (size_t)sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE);
+    device->capacity = (size_t)sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE) / device->comm->node_size;
     const int threads = omp_get_max_threads();
     snprintf(device->name, sizeof device->name, "cpu (%s, %d thread%s)", simd_names[simd], threads,
              threads == 1 ? "" : "s");

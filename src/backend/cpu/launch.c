@@ -104,7 +104,12 @@ static void finish_sums(const launch *launch, const cpu_job *all, int rows, doub
         for (int g = 0; g < all->count; g++)
             for (int k = all->columns[g] * launch->sums; k < (all->columns[g] + 1) * launch->sums; k++)
                 totals[k] += all->sums[row * row_sums + k];
-    if (launch->step.kind == STEP_NONE) return;
+    if (launch->step.kind != STEP_NONE) cpu_step(launch);
+}
+
+void cpu_step(const launch *launch)
+{
+    const double *totals = ((const cpu_state *)launch->domain->device->state)->totals.data;
     for (int column = 0; column < launch->columns; column++)
         take_step(&launch->step, column, totals + (size_t)column * launch->sums);
 }
@@ -127,12 +132,13 @@ double cpu_launch(const launch *launch)
     const double start = omp_get_wtime();
     cpu_job all = {.lattice = &domain->lattice,
                    .map = &domain->lanes,
+                   .region = launch->region,
                    .count = list_columns(columns, launch),
                    .columns = columns,
                    .sum_count = launch->sums,
                    .sums = partial_sums};
     all.stream = all.count * launch->output.column_bytes > (size_t)STREAM_BYTES * omp_get_max_threads();
     if (all.count) run_rows(launch, &all, rows);
-    if (launch->sums) finish_sums(launch, &all, all_rows, totals);
+    if (launch->sums && launch->region != REGION_INTERIOR) finish_sums(launch, &all, all_rows, totals);
     return omp_get_wtime() - start;
 }

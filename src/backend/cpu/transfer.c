@@ -1,6 +1,8 @@
 /* Moves between a CPU's fields and arrays in natural order, site by site. */
 #include "backend/cpu/cpu.h"
 
+#include <string.h>
+
 /* Where a site's first real lies; the rest follow at intervals of one vector. */
 static char *site_address(const domain *domain, view field, int64_t natural, int parity, int reals,
                           int real_bytes)
@@ -11,19 +13,21 @@ static char *site_address(const domain *domain, view field, int64_t natural, int
            offset % vector_bytes;
 }
 
+/* Words that need no conversion keep their bits, whatever those are. */
 static void move_real(char *to, int to_bytes, const char *from, int from_bytes)
 {
-    const double value = from_bytes == 8 ? *(const double *)from : *(const float *)from;
     if (to_bytes == 8)
-        *(double *)to = value;
+        *(double *)to = from_bytes == 8 ? *(const double *)from : *(const float *)from;
+    else if (from_bytes == 8)
+        *(float *)to = (float)*(const double *)from;
     else
-        *(float *)to = (float)value;
+        memcpy(to, from, 4);
 }
 
 static void reorder_site(const domain *domain, const reorder_arguments *a, int64_t n)
 {
     int parity = 0;
-    const int64_t natural = range_site(domain->lattice.extent, a->range.parity, a->range.first + n, &parity);
+    const int64_t natural = range_site(domain->lattice.extent, &a->range, n, &parity);
     char *site = site_address(domain, a->field, natural, parity, a->reals, a->field_real_bytes);
     const size_t vector_bytes = domain->lanes.lanes * sizeof(float);
     for (int part = 0; part < a->parts; part++)
@@ -56,7 +60,7 @@ void cpu_sum_slices(const domain *domain, const slice_sum_arguments *arguments)
         for (int k = 0; k < reals; k++) sums[k] = 0;
         for (int64_t natural = t * slice_sites; natural < (t + 1) * slice_sites; natural++) {
             int parity = 0;
-            range_site(lattice->extent, PARITY_BOTH, natural, &parity);
+            range_site(lattice->extent, &(site_range){.parity = PARITY_BOTH}, natural, &parity);
             const double *site = (const double *)site_address(domain, arguments->field, natural, parity,
                                                               reals, sizeof(double));
             for (int k = 0; k < reals; k++) sums[k] += site[(size_t)k * lanes];

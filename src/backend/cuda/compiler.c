@@ -69,6 +69,7 @@ program site_program(const launch *launch, kernel_variant variant, const int *ex
            kernel->name);
     append(&site, " -DSTORAGE=%d -DGROUP=%d -DSTREAM=%d --maxrregcount=%d", launch->storage, variant.group,
            variant.stream, variant.registers);
+    append(&site, " -DREGION=%d", launch->region);
     append_list(&site, "FORM", launch->arguments, kernel->form_bytes / sizeof(int));
     if (extents) append_list(&site, "EXTENTS", extents, 4);
     return site;

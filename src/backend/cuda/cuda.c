@@ -53,14 +53,18 @@ static void wait_for_stream(device *device)
     cuda_check(device, cuda_of(device)->driver.wait_for_stream(cuda_of(device)->stream), "running a kernel");
 }
 
-/* The caller's streams too, whose results it may be about to hand over. */
 static void synchronize(device *device)
 {
     cuda_catch_up(device);
+    wait_for_stream(device);
+}
+
+static void wait_for_caller(device *device)
+{
     cuda_check(device, cuda_of(device)->driver.synchronize(), "running a kernel");
 }
 
-/* The driver stages pageable memory before it returns, but not pinned memory, which a caller's may be. */
+/* The driver copies pageable memory aside before it returns. */
 static void upload(device *device, void *to, const void *from, size_t bytes)
 {
     cuda_catch_up(device);
@@ -76,22 +80,24 @@ static void download(device *device, void *to, const void *from, size_t bytes)
     wait_for_stream(device);
 }
 
-static const double *totals(device *device) { return cuda_of(device)->totals.data; }
+static double *totals(device *device) { return cuda_of(device)->totals.data; }
 
 void cuda_start_clock(device *device)
 {
     const cuda_state *cuda = cuda_of(device);
-    cuda_check(device, cuda->driver.record_event(cuda->events[0], cuda->stream), "timing");
+    cuda_check(device, cuda->driver.record_event(cuda->events[EVENT_START], cuda->stream), "timing");
 }
 
 double cuda_stop_clock(device *device)
 {
     const cuda_state *cuda = cuda_of(device);
     float milliseconds = 0;
-    cuda_check(device, cuda->driver.record_event(cuda->events[1], cuda->stream), "timing");
+    cuda_check(device, cuda->driver.record_event(cuda->events[EVENT_STOP], cuda->stream), "timing");
     wait_for_stream(device);
-    cuda_check(device, cuda->driver.event_milliseconds(&milliseconds, cuda->events[0], cuda->events[1]),
-               "timing");
+    cuda_check(
+        device,
+        cuda->driver.event_milliseconds(&milliseconds, cuda->events[EVENT_START], cuda->events[EVENT_STOP]),
+        "timing");
     return milliseconds / 1e3;
 }
 
@@ -123,8 +129,10 @@ static void close_cuda(device *device)
         cuda_forget_plans(device);
         cuda_unload_all(device);
         if (cuda->arrivals) cuda->driver.release(cuda->arrivals);
-        for (int k = 0; k < 2; k++)
+        for (int k = 0; k < EVENT_COUNT; k++)
             if (cuda->events[k]) cuda->driver.destroy_event(cuda->events[k]);
+        cuda_release_staging(device);
+        if (cuda->side_stream) cuda->driver.destroy_stream(cuda->side_stream);
         if (cuda->stream) cuda->driver.destroy_stream(cuda->stream);
         leave(device);
         cuda->driver.release_context(cuda->card);
@@ -143,21 +151,29 @@ static const backend cuda_backend = {.close = close_cuda,
                                      .synchronize = synchronize,
                                      .launch = cuda_launch,
                                      .totals = totals,
+                                     .step = cuda_step,
+                                     .flush = cuda_catch_up,
+                                     .wait_for_caller = wait_for_caller,
                                      .repeat = cuda_repeat,
                                      .forget = cuda_forget,
                                      .reorder = cuda_reorder,
                                      .sum_slices = cuda_sum_slices,
-                                     .bandwidth = bandwidth};
+                                     .bandwidth = bandwidth,
+                                     .reserve_staging = cuda_reserve_staging,
+                                     .mark = cuda_mark,
+                                     .copy_aside = cuda_copy_aside};
 
-/* The card of the caller's current context, or else the first. */
+/* The card of the caller's current context, or else the ranks of a node take the cards in turn. */
 static bool find_card(device *device)
 {
     cuda_state *cuda = cuda_of(device);
     if (!cuda_driver_load(device->report, &cuda->driver)) return false;
-    if (cuda->driver.initialise(0) != 0 ||
-        (cuda->driver.current_device(&cuda->card) != 0 && cuda->driver.get_device(&cuda->card, 0) != 0))
+    int cards = 0;
+    if (cuda->driver.initialise(0) != 0 || cuda->driver.count_devices(&cards) != 0 || cards == 0)
         return report_failure(device->report, TREFOIL_ERROR_DEVICE,
                               "no GPU can be used: the CUDA driver finds none");
+    if (cuda->driver.current_device(&cuda->card) != 0)
+        cuda->driver.get_device(&cuda->card, device->comm->node_rank % cards);
     device->is_gpu = true;
     return true;
 }
@@ -167,12 +183,10 @@ static bool describe_card(device *device, const trefoil_context_options *options
     cuda_state *cuda = cuda_of(device);
     char name[96] = "";
     int major = 0, minor = 0;
-    const int result =
-        cuda->driver.device_name(name, sizeof name, cuda->card) |
-        cuda->driver.device_memory(&device->capacity, cuda->card) |
-        cuda->driver.device_attribute(&major, CUDA_ATTRIBUTE_MAJOR, cuda->card) |
-        cuda->driver.device_attribute(&minor, CUDA_ATTRIBUTE_MINOR, cuda->card) |
-        cuda->driver.device_attribute(&cuda->cache_bytes, CUDA_ATTRIBUTE_CACHE_BYTES, cuda->card);
+    const int result = cuda->driver.device_name(name, sizeof name, cuda->card) |
+                       cuda->driver.device_memory(&device->capacity, cuda->card) |
+                       cuda->driver.device_attribute(&major, CUDA_ATTRIBUTE_MAJOR, cuda->card) |
+                       cuda->driver.device_attribute(&minor, CUDA_ATTRIBUTE_MINOR, cuda->card);
     snprintf(device->name, sizeof device->name, "gpu (%s)", name);
     return cuda_check(device, result, "describing itself") &&
            compiler_open(device->report, &cuda->compiler, 10 * major + minor, options->cache);
@@ -186,7 +200,8 @@ static bool start_card(device *device)
         return false;
     enter(device);
     cuda_check(device, cuda->driver.create_stream(&cuda->stream, CUDA_STREAM_NON_BLOCKING), "starting");
-    for (int k = 0; k < 2; k++)
+    cuda_check(device, cuda->driver.create_stream(&cuda->side_stream, CUDA_STREAM_NON_BLOCKING), "starting");
+    for (int k = 0; k < EVENT_COUNT; k++)
         cuda_check(device, cuda->driver.create_event(&cuda->events[k], 0), "starting");
     if (cuda_check(device, cuda->driver.allocate((void **)&cuda->arrivals, ARRIVAL_BYTES), "starting"))
         cuda_check(device, cuda->driver.fill(cuda->arrivals, 0, ARRIVAL_BYTES, cuda->stream), "starting");

@@ -6,7 +6,9 @@
 #include "backend/cuda/driver.h"
 #include "kernels/cuda/sweep.h"
 
-enum { MOST_VARIANTS = 3, MOST_ARGUMENT_BYTES = 1024, MOST_WAITING = 64 };
+enum { MOST_VARIANTS = 3, MOST_WAITING = 64 };
+
+enum { EVENT_START, EVENT_STOP, EVENT_MARK, EVENT_COUNT };
 
 typedef struct module module;
 typedef struct plan plan;
@@ -19,8 +21,9 @@ typedef struct {
 typedef struct {
     cuda_driver driver;
     compiler compiler;
-    int card, cache_bytes;
-    void *context, *stream, *events[2];
+    int card;
+    void *context, *stream, *side_stream, *events[EVENT_COUNT];
+    size_t staging_bytes;
     trefoil_tuning tuning;
     module *modules;
     plan *plans;
@@ -74,11 +77,17 @@ int tuning_programs(const launch *launch, program *programs);
  * All other work on the stream begins with cuda_catch_up(). */
 double cuda_launch(const launch *launch);
 void cuda_catch_up(device *device);
+void cuda_step(const launch *launch);
 void cuda_forget_plans(device *device);
 void cuda_run(device *device, void *function, cuda_launch_shape shape, const void *arguments,
               const gpu_sweep *sweep);
 void cuda_reorder(const domain *domain, const reorder_arguments *arguments);
 void cuda_sum_slices(const domain *domain, const slice_sum_arguments *arguments);
 
-void cuda_repeat(device *device, recording **recording, void (*work)(void *), void *argument);
+void cuda_repeat(device *device, recording *recording, void (*work)(void *), void *argument);
 void cuda_forget(device *device, recording *recording);
+
+void cuda_reserve_staging(device *device, size_t bytes);
+void cuda_release_staging(device *device);
+void cuda_mark(device *device);
+void cuda_copy_aside(device *device, void *to, const void *from, size_t bytes);

@@ -5,19 +5,9 @@
 #include "base/report.h"
 
 typedef struct {
-    int id;
-    int padding;
-    union {
-        int flag;
-        char bytes[64];
-        void *aligned;
-    } value;
-} cuda_launch_attribute;
-
-typedef struct {
     unsigned grid[3], block[3], shared_bytes;
     void *stream;
-    cuda_launch_attribute *attributes;
+    void *attributes;
     unsigned attribute_count;
 } cuda_launch_shape;
 
@@ -25,6 +15,7 @@ typedef struct {
 #define CUDA_FUNCTIONS(FUNCTION)                                                                    \
     FUNCTION(initialise, cuInit, (unsigned))                                                        \
     FUNCTION(error_text, cuGetErrorString, (int, const char **))                                    \
+    FUNCTION(count_devices, cuDeviceGetCount, (int *))                                              \
     FUNCTION(get_device, cuDeviceGet, (int *, int))                                                 \
     FUNCTION(device_name, cuDeviceGetName, (char *, int, int))                                      \
     FUNCTION(device_attribute, cuDeviceGetAttribute, (int *, int, int))                             \
@@ -43,11 +34,14 @@ typedef struct {
     FUNCTION(upload, cuMemcpyHtoDAsync_v2, (void *, const void *, size_t, void *))                  \
     FUNCTION(download, cuMemcpyDtoHAsync_v2, (void *, const void *, size_t, void *))                \
     FUNCTION(copy, cuMemcpyDtoDAsync_v2, (void *, const void *, size_t, void *))                    \
+    FUNCTION(copy_anywhere, cuMemcpyAsync, (void *, const void *, size_t, void *))                  \
+    FUNCTION(allocate_pinned, cuMemAllocHost_v2, (void **, size_t))                                 \
+    FUNCTION(release_pinned, cuMemFreeHost, (void *))                                               \
+    FUNCTION(stream_wait, cuStreamWaitEvent, (void *, void *, unsigned))                            \
     FUNCTION(fill, cuMemsetD8Async, (void *, unsigned char, size_t, void *))                        \
     FUNCTION(load_module, cuModuleLoadData, (void **, const void *))                                \
     FUNCTION(unload_module, cuModuleUnload, (void *))                                               \
     FUNCTION(find_function, cuModuleGetFunction, (void **, void *, const char *))                   \
-    FUNCTION(function_attribute, cuFuncGetAttribute, (int *, int, void *))                          \
     FUNCTION(launch, cuLaunchKernelEx, (const cuda_launch_shape *, void *, void **, void **))       \
     FUNCTION(create_event, cuEventCreate, (void **, unsigned))                                      \
     FUNCTION(destroy_event, cuEventDestroy_v2, (void *))                                            \
@@ -67,13 +61,12 @@ typedef struct {
 
 enum {
     CUDA_OUT_OF_MEMORY = 2,
-    CUDA_ATTRIBUTE_CACHE_BYTES = 38,
+
     CUDA_ATTRIBUTE_MAJOR = 75,
     CUDA_ATTRIBUTE_MINOR = 76,
-    CUDA_FUNCTION_MOST_THREADS = 0,
+
     CUDA_STREAM_NON_BLOCKING = 1,
-    CUDA_CAPTURE_RELAXED = 2,
-    CUDA_LAUNCH_OVERLAP = 6 /* programmatic stream serialisation */
+    CUDA_CAPTURE_RELAXED = 2
 };
 
 bool cuda_driver_load(report *report, cuda_driver *driver);

@@ -9,7 +9,7 @@
 enum { UNTUNED_SITES = 8 * 8 * 8 * 8, MOST_FORM_INTS = 16 };
 
 typedef struct {
-    int kernel, storage, tuned, columns, parities, extent[4], form[MOST_FORM_INTS];
+    int kernel, storage, tuned, columns, parities, region, extent[4], form[MOST_FORM_INTS];
 } plan_key;
 
 struct plan {
@@ -29,6 +29,7 @@ static plan_key key_of(const launch *launch)
                     launch->output.field && worth_tuning,
                     launch->columns,
                     parity_count(launch->parity),
+                    launch->region,
                     {0},
                     {0}};
     memcpy(key.extent, launch->domain->lattice.extent, sizeof key.extent);
@@ -73,32 +74,29 @@ static unsigned partial_count(const launch *launch)
     return launch->domain->parity_slots / CELL_SITES * parity_count(launch->parity);
 }
 
-/* A buffer that grows takes memory that a waiting launch may still use. */
+/* Growing waits for the GPU, so there is room from the start for the sums that solvers take. */
 static void reserve_sums(const launch *launch)
 {
     device *device = launch->domain->device;
-    cuda_state *cuda = cuda_of(device);
-    const size_t total_bytes = (size_t)launch->columns * launch->sums * sizeof(double),
-                 partial_bytes = total_bytes * partial_count(launch);
-    if (partial_bytes > cuda->partial_sums.bytes || total_bytes > cuda->totals.bytes) cuda_catch_up(device);
-    const size_t room = (size_t)(launch->sums < PRODUCT_SUMS ? PRODUCT_SUMS : launch->sums) *
-                        launch->columns * sizeof(double);
-    if (partial_bytes > cuda->partial_sums.bytes)
-        scratch_reserve(device, &cuda->partial_sums, room * partial_count(launch), "partial sums");
-    if (total_bytes > cuda->totals.bytes) scratch_reserve(device, &cuda->totals, room, "sums");
+    if (!launch->sums) return;
+    const size_t bytes = (size_t)(launch->sums < PRODUCT_SUMS ? PRODUCT_SUMS : launch->sums) *
+                         launch->columns * sizeof(double);
+    scratch_reserve(device, &cuda_of(device)->partial_sums, bytes * partial_count(launch), "partial sums");
+    scratch_reserve(device, &cuda_of(device)->totals, bytes, "sums");
 }
 
 /* The block's size fixes the order of the additions, so it depends on the lattice alone. */
-static void finish_sums(const launch *launch)
+static void finish_sums(const launch *launch, const double *partial_sums, unsigned count)
 {
     const cuda_state *cuda = cuda_of(launch->domain->device);
-    const finish_arguments arguments = {
-        cuda->partial_sums.data, partial_count(launch), launch->sums, launch->mask,
-        cuda->totals.data,       cuda->arrivals,        launch->step};
+    const finish_arguments arguments = {partial_sums,      count,          launch->sums, launch->mask,
+                                        cuda->totals.data, cuda->arrivals, launch->step};
     const cuda_launch_shape shape = {.grid = {launch->sums, launch->columns, 1},
                                      .block = {arguments.partial_count > 2048 ? 1024 : 256, 1, 1}};
     cuda_run(launch->domain->device, cuda->finish, shape, &arguments, NULL);
 }
+
+void cuda_step(const launch *launch) { finish_sums(launch, cuda_of(launch->domain->device)->totals.data, 1); }
 
 static double run(const launch *launch, const plan *plan)
 {
@@ -106,7 +104,8 @@ static double run(const launch *launch, const plan *plan)
     if (!plan) return 0;
     if (device->profiling) cuda_start_clock(device);
     cuda_sweep(launch, plan->function, &plan->choice);
-    if (launch->sums) finish_sums(launch);
+    if (launch->sums && launch->region != REGION_INTERIOR)
+        finish_sums(launch, cuda_of(device)->partial_sums.data, partial_count(launch));
     return device->profiling ? cuda_stop_clock(device) : 0;
 }
 

@@ -36,6 +36,8 @@ static gpu_sweep describe_lattice(const lattice *lattice)
     memcpy(sweep.extent, lattice->extent, sizeof sweep.extent);
     memcpy(sweep.origin, lattice->origin, sizeof sweep.origin);
     memcpy(sweep.global, lattice->global, sizeof sweep.global);
+    memcpy(sweep.margin, lattice->margin, sizeof sweep.margin);
+    sweep.split = lattice->split;
     return sweep;
 }
 
@@ -49,6 +51,18 @@ void cuda_run(device *device, void *function, cuda_launch_shape shape, const voi
         cuda_check(device, cuda->driver.launch(&shape, function, parameters, NULL), "launching a kernel");
 }
 
+static cuda_launch_shape face_shape(const launch *launch)
+{
+    enum { THREADS = 128 };
+    int64_t slots = 0;
+    for (int mu = 0; mu < 4; mu++)
+        if (launch->domain->lattice.split >> mu & 1 && face_slots(launch->domain, mu) > slots)
+            slots = face_slots(launch->domain, mu);
+    return (cuda_launch_shape){
+        .grid = {(slots + THREADS - 1) / THREADS, launch->columns, HOPS * parity_count(launch->parity)},
+        .block = {THREADS, 1, 1}};
+}
+
 void cuda_sweep(const launch *launch, void *function, const launch_choice *choice)
 {
     cuda_state *cuda = cuda_of(launch->domain->device);
@@ -57,6 +71,10 @@ void cuda_sweep(const launch *launch, void *function, const launch_choice *choic
     gpu_sweep sweep = describe_lattice(&launch->domain->lattice);
     sweep.first_parity = first_parity(launch->parity);
     sweep.mask = launch->mask;
+    if (launch->region == REGION_FACES) {
+        cuda_run(launch->domain->device, function, face_shape(launch), launch->arguments, &sweep);
+        return;
+    }
     sweep.partial_sums = cuda->partial_sums.data;
     sweep.sum_count = launch->sums;
     sweep.partial_count = launch->domain->parity_slots / CELL_SITES * parities;

@@ -9,7 +9,7 @@ enum { CPU_GROUP = 12 };
 typedef struct {
     const lattice *lattice;
     const lane_map *map;
-    int parity, first_slot, end_slot;
+    int parity, region, first_slot, end_slot;
     int count; /* of columns */
     const int *columns;
     bool stream;   /* outputs will be out of cache before they are read */

@@ -15,9 +15,18 @@ static void finish_job(lane_sum (*sums)[MAX_SUMS], const cpu_job *job)
         for (int k = 0; k < job->sum_count; k++) {
             double sum = 0;
             for (int lane = 0; lane < LANES; lane++) sum += sums[g][k][lane];
-            job->sums[job->columns[g] * job->sum_count + k] = sum;
+            double *kept = &job->sums[job->columns[g] * job->sum_count + k];
+            *kept = job->region == REGION_BOUNDARY ? *kept + sum : sum;
         }
     if (job->stream) finish_stores();
+}
+
+static bool is_in_region(const task *task, int region)
+{
+    if (region == REGION_ALL) return true;
+    bool on_face = false;
+    for (int hop = 0; hop < HOPS; hop++) on_face |= is_on_face(task, hop);
+    return on_face == (region != REGION_INTERIOR);
 }
 
 #define DEFINE_RUN(name, grouped)                                                                    \
@@ -28,7 +37,7 @@ static void finish_job(lane_sum (*sums)[MAX_SUMS], const cpu_job *job)
         clear_sums(sums, job);                                                                       \
         for (task.x.index = job->first_slot / LANES; task.x.index < (unsigned)job->end_slot / LANES; \
              task.x.index++)                                                                         \
-            name(arguments, &task);                                                                  \
+            if (is_in_region(&task, job->region)) name(arguments, &task);                            \
         finish_job(sums, job);                                                                       \
     }
 

@@ -61,6 +61,34 @@ INLINE lane_mask crosses_boundary(site x, int mu, int step)
 
 INLINE bool may_cross_boundary(site x, int mu, int step) { return step_from(x, mu, step).crossing; }
 
+INLINE bool is_on_face(const task *task, int hop)
+{
+    return task->x.job->lattice->split >> hop / 2 & 1 && steps_of(task->x)[hop].crossing;
+}
+
+/* The lanes in a face are all of them, or a subgroup's or its coset's. */
+INLINE face_records face_records_of(site y, int hop)
+{
+    const lane_step *step = steps_of(y) + hop;
+    const unsigned first = y.job->map->face_records[WIDE][step - y.job->map->steps[WIDE]];
+    const unsigned turn = __builtin_ctz(step->crossing) ^ __builtin_ctz(~(unsigned)step->crossing);
+    return (face_records){first, first + 1, turn % LANES};
+}
+
+INLINE const uint32_t *natural_indices(site x)
+{
+    return x.job->map->natural + x.parity * x.job->lattice->sites / 2 + (size_t)x.index * LANES;
+}
+
+/* Whether the task's own site is outside the margins. */
+INLINE lane_mask is_owned(site x)
+{
+    lane_mask owned = {0};
+    for (int lane = 0; lane < LANES; lane++)
+        owned[lane] = -(lane_integer)site_is_owned(x.job->lattice, natural_indices(x)[lane]);
+    return owned;
+}
+
 /* Moves values that were loaded at y into the lanes of the site that y was reached from. */
 INLINE void align_lanes(real *values, int count, site y)
 {
@@ -71,11 +99,9 @@ INLINE void align_lanes(real *values, int count, site y)
 /* The natural index in the whole lattice of the task's own site. */
 INLINE void global_site(site x, word *low, word *high)
 {
-    const lattice *lattice = x.job->lattice;
-    const uint32_t *natural = x.job->map->natural + x.parity * lattice->sites / 2 + (size_t)x.index * LANES;
     *low = *high = splat_word(0);
     for (int lane = 0; lane < LANES; lane++) {
-        const uint64_t index = global_index(lattice, natural[lane]);
+        const uint64_t index = global_index(x.job->lattice, natural_indices(x)[lane]);
         (*low)[lane] = (uint32_t)index;
         (*high)[lane] = index >> 32;
     }

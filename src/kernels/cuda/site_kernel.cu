@@ -14,7 +14,30 @@ INLINE unsigned take_digit(unsigned *n, divisor base)
     return whole - *n * base.value;
 }
 
-/* Returns false if the thread has no site, or none of its columns takes part. */
+/* Returns whether any of them takes part. */
+INLINE bool take_columns(task *task, int first)
+{
+    const column_mask mask = task->x.sweep->mask;
+    bool any_wanted = false;
+    for_each_column (g, task) {
+        task->column[g] = first + g;
+        task->wanted[g] = !mask.flags || *(const int *)(mask.flags + task->column[g] * mask.stride);
+        any_wanted |= task->wanted[g];
+    }
+    return any_wanted;
+}
+
+/* The whole warp decides alike, so that each cell's sums come from one launch. */
+INLINE bool is_in_region(site x, bool exists)
+{
+    if (REGION == REGION_ALL) return true;
+    bool on_face = false;
+    unrolled_for (int mu = 0; mu < 4; mu++)
+        on_face |= x.sweep->split >> mu & 1 && (crosses_boundary(x, mu, 1) || crosses_boundary(x, mu, -1));
+    return (__any_sync(~0U, exists && on_face) != 0) == (REGION == REGION_BOUNDARY);
+}
+
+/* Returns false if the thread has nothing to do. */
 INLINE bool find_task(task *task, const gpu_sweep *sweep)
 {
     unsigned plane_tile = sweep->backward ? gridDim.x - 1 - blockIdx.x : blockIdx.x;
@@ -30,14 +53,27 @@ INLINE bool find_task(task *task, const gpu_sweep *sweep)
         (t * sweep->slice_planes + z) * sweep->plane_sites + plane_tile * blockDim.x + threadIdx.x;
     task->x = site_at(sweep, index, sweep->first_parity + parity);
 
-    bool any_wanted = false;
-    for_each_column (g, task) {
-        task->column[g] = (column_block * blockDim.z + threadIdx.z) * GROUP + g;
-        task->wanted[g] =
-            !sweep->mask.flags || *(const int *)(sweep->mask.flags + task->column[g] * sweep->mask.stride);
-        any_wanted |= task->wanted[g];
+    const bool exists = index < parity_sites(sweep);
+    return is_in_region(task->x, exists) &&
+           take_columns(task, (column_block * blockDim.z + threadIdx.z) * GROUP) && exists;
+}
+
+/* Blocks go by the face's cells in x, the column in y, and the parity and face in z. */
+INLINE bool find_face_task(task *task, const gpu_sweep *sweep)
+{
+    const unsigned hop = task->face = blockIdx.z % HOPS, parity = sweep->first_parity + blockIdx.z / HOPS;
+    unsigned rest = 2 * (blockIdx.x * blockDim.x + threadIdx.x), natural = 0, stride = 1, odd = parity;
+    unrolled_for (int nu = 0; nu < 4; nu++) {
+        const unsigned extent = extent_of(sweep, nu), x = nu != hop / 2 ? rest % extent
+                                                          : hop % 2     ? 0
+                                                                        : extent - 1;
+        if (nu != hop / 2) rest /= extent;
+        natural += x * stride;
+        stride *= extent;
+        odd ^= x & 1;
     }
-    return any_wanted && index < parity_sites(sweep);
+    task->x = site_at(sweep, (natural + odd * (hop / 2 ? 1 : extent_of(sweep, 0))) / 2, parity);
+    return sweep->split >> hop / 2 & 1 && rest == 0 && take_columns(task, blockIdx.y);
 }
 
 extern "C" __global__ void run(const ARGUMENTS_OF(KERNEL) given, const gpu_sweep sweep)
@@ -46,5 +82,6 @@ extern "C" __global__ void run(const ARGUMENTS_OF(KERNEL) given, const gpu_sweep
     const decltype(given.form) form = {FORM};
     arguments.form = form;
     task task;
-    if (find_task(&task, &sweep)) KERNEL(&arguments, &task);
+    if (REGION == REGION_FACES ? find_face_task(&task, &sweep) : find_task(&task, &sweep))
+        KERNEL(&arguments, &task);
 }

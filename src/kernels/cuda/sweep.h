@@ -20,8 +20,8 @@ typedef struct {
 } divisor;
 
 typedef struct {
-    int extent[4], origin[4], global[4];
-    int first_parity;
+    int extent[4], origin[4], global[4], margin[4];
+    int split, first_parity;
     column_mask mask;
     double *partial_sums; /* [column][sum][parity][cell] */
     unsigned sum_count, partial_count;

@@ -1,5 +1,5 @@
 /* Sites, memory and sums for kernels on a GPU. The compiler is given STORAGE, GROUP (the columns of a
- * thread), STREAM, and perhaps EXTENTS. */
+ * thread), STREAM, REGION, and perhaps EXTENTS. */
 #pragma once
 
 #include "kernels/cuda/scalar.h"
@@ -20,6 +20,7 @@ typedef struct {
     site x;
     int column[GROUP];
     bool wanted[GROUP];
+    int face; /* in REGION_FACES, the hop that crosses it */
 } task;
 
 INLINE int is_wanted(const task *task, int g) { return GROUP == 1 || task->wanted[g]; }
@@ -77,6 +78,33 @@ INLINE site neighbour(site x, int mu, int step)
 }
 
 INLINE void align_lanes(real *, int, site) {}
+INLINE real turn_lanes(real a, unsigned) { return a; }
+
+INLINE bool is_on_face(const task *task, int hop) { return task->face == hop; }
+
+INLINE unsigned face_sites(const gpu_sweep *sweep, int mu)
+{
+    return parity_sites(sweep) / extent_of(sweep, mu);
+}
+
+/* A face is numbered like a lattice of three dimensions, and holds all first rows before the second. */
+INLINE face_records face_records_of(site y, int hop)
+{
+    unsigned natural = 0;
+    unrolled_for (int nu = 3; nu >= 0; nu--)
+        if (nu != hop / 2) natural = natural * extent_of(y.sweep, nu) + y.x[nu];
+    const unsigned slots = (face_sites(y.sweep, hop / 2) + CELL_SITES - 1) / CELL_SITES * CELL_SITES;
+    const face_records records = {natural / 2, natural / 2 + slots, 0};
+    return records;
+}
+
+INLINE lane_mask is_owned(site x)
+{
+    bool owned = true;
+    unrolled_for (int mu = 0; mu < 4; mu++)
+        owned &= x.x[mu] >= x.sweep->margin[mu] && x.x[mu] + x.sweep->margin[mu] < extent_of(x.sweep, mu);
+    return owned;
+}
 
 INLINE void global_site(site x, word *low, word *high)
 {

@@ -31,7 +31,6 @@ static inline void gcr_length(gcr_state *state, const double *sums, int k, int l
         state->weight[k] = common->alpha;
         state->image_norm2[k] = sums[SUM_NORM2];
         count_iteration(common);
-        note_residual(common, common->norm2 - scalar_norm2(overlap) / sums[SUM_NORM2]);
     }
     if (k == 0) state->in_cycle = common->stepping;
     common->restarting = 0;
@@ -40,4 +39,10 @@ static inline void gcr_length(gcr_state *state, const double *sums, int k, int l
         for (int i = 0; i < j && scalar_norm2(state->weight[j]) > 0; i++)
             state->weight[i] =
                 scalar_plus(state->weight[i], scalar_times(state->minus_beta[j][i], state->weight[j]));
+}
+
+/* After r was updated. One step can gain more digits than a recurrence for its norm would keep. */
+static inline void gcr_residual(krylov_state *state, const double *sums)
+{
+    if (state->stepping) note_residual(state, sums[SUM_NORM2]);
 }

@@ -19,7 +19,8 @@ enum {
     STEP_BICG_CYCLE,
     STEP_MR,
     STEP_GCR_PROJECT,
-    STEP_GCR_LENGTH
+    STEP_GCR_LENGTH,
+    STEP_GCR_RESIDUAL
 };
 
 typedef struct {

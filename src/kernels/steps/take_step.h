@@ -25,6 +25,7 @@ static inline void take_step(const solver_step *step, int column, const double *
     case STEP_MR: mr_length(state, sums); break;
     case STEP_GCR_PROJECT: gcr_project((gcr_state *)state, sums, step->index); break;
     case STEP_GCR_LENGTH: gcr_length((gcr_state *)state, sums, step->index, step->length); break;
+    case STEP_GCR_RESIDUAL: gcr_residual(state, sums); break;
     default: break;
     }
 }

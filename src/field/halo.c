@@ -1,0 +1,46 @@
+#include "field/halo.h"
+
+static view face_view(field in, int mu)
+{
+    const field_shape record = {in.shape.storage, in.shape.parity, 1, FACE_REALS, true};
+    const long long bytes = 2 * face_slots(in.domain, mu) * (long long)site_bytes(record);
+    return in.shape.parity == PARITY_BOTH ? (view){NULL, 2 * bytes, bytes} : (view){NULL, bytes, 0};
+}
+
+/* A forward hop needs the rank ahead, so what serves it is sent to the rank behind. */
+void halo_prepare(halo *prepared, field in)
+{
+    const lattice *lattice = &in.domain->lattice;
+    *prepared = (halo){.exchange.device = field_device(in)};
+    exchange *exchange = &prepared->exchange;
+    for (int hop = 0; hop < HOPS; hop++) {
+        const int *ranks = lattice->neighbours[hop / 2];
+        if (!(lattice->split >> hop / 2 & 1)) continue;
+        prepared->send[hop] = prepared->receive[hop] = face_view(in, hop / 2);
+        exchange->messages[exchange->count++] =
+            (comm_message){.bytes = prepared->send[hop].column_bytes * in.shape.columns,
+                           .to = ranks[!(hop % 2)],
+                           .from = ranks[hop % 2]};
+    }
+    exchange_prepare(exchange);
+    const comm_message *message = exchange->messages;
+    for (int hop = 0; hop < HOPS; hop++) {
+        if (!(lattice->split >> hop / 2 & 1)) continue;
+        prepared->send[hop].data = (char *)message->send;
+        prepared->receive[hop].data = message++->receive;
+    }
+}
+
+void halo_run(halo *halo, launch pack, launch interior, launch boundary)
+{
+    const bool overlap = has_interior(boundary.domain);
+    pack.region = REGION_FACES;
+    interior.region = REGION_INTERIOR;
+    interior.cost = (launch_cost){0};
+    boundary.region = overlap ? REGION_BOUNDARY : REGION_ALL;
+    device_launch(&pack);
+    exchange_start(&halo->exchange);
+    if (overlap) device_launch(&interior);
+    exchange_finish(&halo->exchange);
+    device_launch(&boundary);
+}

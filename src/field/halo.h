@@ -1,0 +1,17 @@
+/* Runs a nearest-neighbour stencil across ranks: its faces travel while its interior is worked on. */
+#pragma once
+
+#include "backend/exchange.h"
+#include "field/field.h"
+
+typedef struct {
+    exchange exchange;
+    view send[HOPS], receive[HOPS]; /* by the receiver's hop */
+} halo;
+
+/* Collective. Makes room for two records of FACE_REALS for each column and face site of `in`. */
+void halo_prepare(halo *halo, field in);
+
+/* `pack` fills the `send` views. The sites that need no halo get `interior`, and the others `boundary`,
+ * which reads the `receive` views. Those two are launches of the same sites, columns and sums. */
+void halo_run(halo *halo, launch pack, launch interior, launch boundary);

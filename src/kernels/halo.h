@@ -1,0 +1,85 @@
+/* Halos of the Wilson hop: what a site at a split boundary needs of its neighbour on another rank.
+ *
+ * That is the two projected spin rows, in the field's own precision. A link belongs to the site that it
+ * leaves in the forward direction, and whoever owns the link multiplies by it. */
+#pragma once
+
+#include "kernels/hop.h"
+
+#ifdef STORAGE
+INLINE place face_place(view face, int column, site y, unsigned record)
+{
+    y.index = record;
+    return place_of(face, column, y, STORAGE, FACE_REALS, 1);
+}
+
+/* `hop` is the one by which y itself crosses the boundary. Where only half the lanes of a vector lie in
+ * the face, the second row travels in the other half. */
+INLINE void store_face(view face, int column, site y, int hop, colour_vector rows[2])
+{
+    const face_records records = face_records_of(y, hop);
+    real *first = (real *)&rows[0], *second = (real *)&rows[1];
+    if (records.turn)
+        unrolled_for (int k = 0; k < FACE_REALS; k++)
+            first[k] = choose(crosses_boundary(y, hop / 2, hop_step(hop)), first[k],
+                              turn_lanes(second[k], records.turn));
+    else
+        store_reals(face_place(face, column, y, records.second), second, USE_AGAIN);
+    store_reals(face_place(face, column, y, records.first), first, USE_AGAIN);
+}
+
+INLINE void load_face(colour_vector rows[2], view face, int column, site y, int hop)
+{
+    const face_records records = face_records_of(y, hop);
+    real *first = (real *)&rows[0], *second = (real *)&rows[1];
+    load_reals(first, face_place(face, column, y, records.first), 0, FACE_REALS, USE_AGAIN);
+    if (records.turn)
+        unrolled_for (int k = 0; k < FACE_REALS; k++) second[k] = turn_lanes(first[k], records.turn);
+    else
+        load_reals(second, face_place(face, column, y, records.second), 0, FACE_REALS, USE_AGAIN);
+    align_lanes(first, 2 * FACE_REALS, y);
+}
+
+INLINE colour_vector transported(const su3 *u, int adjoint, const colour_vector *v)
+{
+    const colour_vector out = {{row_times_vector(u, adjoint, 0, v), row_times_vector(u, adjoint, 1, v),
+                                row_times_vector(u, adjoint, 2, v)}};
+    return out;
+}
+
+INLINE void add_halo_hop(spinor *sum, const task *task, const hop_form *form, const hop_fields *fields,
+                         int hop, real factor)
+{
+    const int mu = hop / 2, step = hop_step(hop);
+    const lane_mask crosses = crosses_boundary(task->x, mu, step);
+    if (!any(crosses)) return;
+    su3 u;
+    if (step > 0) factor *= load_link(&u, fields->links, task->x, mu, STORAGE, form->link_reals, USE_AGAIN);
+    const cplx boundary =
+        make_complex(real_argument(fields->halo_factor[hop][0]), real_argument(fields->halo_factor[hop][1]));
+    const cplx weight = scaled(choose(crosses, factor, splat(0)), boundary);
+    for_each_column (g, task) {
+        colour_vector rows[2];
+        load_face(rows, fields->halos[hop], task->column[g], neighbour(task->x, mu, step), hop ^ 1);
+        unrolled_for (int s = 0; s < 2; s++) {
+            const int lower = gamma_column(mu, s);
+            const colour_vector moved = step > 0 ? transported(&u, 0, &rows[s]) : rows[s];
+            unrolled_for (int c = 0; c < 3; c++) {
+                const cplx term = product(weight, moved.c[c]);
+                sum[g].s[s].c[c] = plus(sum[g].s[s].c[c], term);
+                sum[g].s[lower].c[c] = add_turned(sum[g].s[lower].c[c], splat(form->adjoint ? step : -step),
+                                                  term, gamma_turns(mu, lower));
+            }
+        }
+    }
+}
+
+/* Adds the hops across split boundaries, to which set_hops() gave a factor of 0. */
+INLINE void add_halo_hops(spinor *sum, const task *task, const hop_form *form, const hop_fields *fields,
+                          real factor)
+{
+    if (!form->split) return;
+    unrolled_for (int hop = 0; hop < HOPS; hop++)
+        if (form->split >> hop / 2 & 1) add_halo_hop(sum, task, form, fields, hop, factor);
+}
+#endif
