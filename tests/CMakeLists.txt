@@ -26,7 +26,30 @@ target_link_libraries(test_support
 target_compile_options(test_support PRIVATE -O2)
 add_dependencies(test_support test_runtime)
 
-function(add_room room)
+set(test_environment TREFOIL_CACHE=${PROJECT_BINARY_DIR}/test-cache)
+
+function(add_plain_test program)
+    add_test(NAME ${program} COMMAND ${program})
+    set_tests_properties(${program} PROPERTIES ENVIRONMENT ${test_environment})
+endfunction()
+
+# Open MPI must accept the superuser, and more ranks than cores. It never frees some of its memory.
+function(add_mpi_tests program)
+    list(APPEND test_environment
+        OMPI_ALLOW_RUN_AS_ROOT=1 OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1 OMPI_MCA_rmaps_base_oversubscribe=1
+        OMPI_MCA_mpi_yield_when_idle=1 OMPI_MCA_btl=self,vader OMP_NUM_THREADS=1)
+    if(TREFOIL_SANITIZE)
+        list(APPEND test_environment ASAN_OPTIONS=detect_leaks=0)
+    endif()
+    foreach(ranks 2 4)
+        add_test(NAME ${program}_on_${ranks}
+            COMMAND ${MPIEXEC_EXECUTABLE} ${MPIEXEC_NUMPROC_FLAG} ${ranks} $<TARGET_FILE:${program}>)
+        set_tests_properties(${program}_on_${ranks}
+            PROPERTIES ENVIRONMENT "${test_environment}" PROCESSORS ${ranks} TIMEOUT 300)
+    endforeach()
+endfunction()
+
+function(add_room room add_tests)
     file(GLOB programs CONFIGURE_DEPENDS ${room}/test_*.c)
     file(GLOB helpers CONFIGURE_DEPENDS ${room}/*.c)
     list(FILTER helpers EXCLUDE REGEX "/test_[^/]*$")
@@ -41,18 +64,25 @@ function(add_room room)
         string(REGEX REPLACE "^test_" "test_${room}_" program ${stem})
         add_executable(${program} ${source})
         target_link_libraries(${program} PRIVATE ${libraries})
-        add_test(NAME ${program} COMMAND ${program})
-        set_tests_properties(${program} PROPERTIES ENVIRONMENT TREFOIL_CACHE=${PROJECT_BINARY_DIR}/test-cache)
+        cmake_language(CALL ${add_tests} ${program})
     endforeach()
 endfunction()
 
 file(GLOB rooms CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} */test_*.c)
 list(TRANSFORM rooms REPLACE "/.*" "")
 list(REMOVE_DUPLICATES rooms)
-list(REMOVE_ITEM rooms cli)
+list(REMOVE_ITEM rooms cli comm)
 foreach(room IN LISTS rooms)
-    add_room(${room})
+    add_room(${room} add_plain_test)
 endforeach()
+target_link_libraries(lattice_helpers PUBLIC halo_helpers)
+
+if(TREFOIL_HAS_MPI)
+    add_room(comm add_mpi_tests)
+    target_link_libraries(comm_helpers PUBLIC backend_helpers io_helpers lattice_helpers MPI::MPI_C)
+else()
+    message(STATUS "The tests on several ranks are left out, since there is no MPI")
+endif()
 
 add_test(NAME test_api_exports
     COMMAND ${CMAKE_COMMAND} -DNM=${CMAKE_NM} -DSHARED=$<TARGET_FILE:trefoil>

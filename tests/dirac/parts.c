@@ -1,23 +1,13 @@
 #include "parts.h"
 
-#include "link_formats.h"
+#include "support/link_formats.h"
+#include "support/trials.h"
 
 static trefoil_precision program_precision;
 
-static bool acts_on(trefoil_part part, trefoil_parity parity)
-{
-    if (part == TREFOIL_PART_FULL) return parity == TREFOIL_PARITY_BOTH;
-    return part < TREFOIL_PART_EVEN_ODD || parity != TREFOIL_PARITY_BOTH;
-}
-
 static void check_parts(const twin_operator *twin, trefoil_precision precision)
 {
-    for (trefoil_part part = TREFOIL_PART_FULL; part <= TREFOIL_PART_EVEN_ODD_SYMMETRIC; part++)
-        for (trefoil_parity parity = TREFOIL_PARITY_BOTH; parity <= TREFOIL_PARITY_ODD; parity++) {
-            if (!acts_on(part, parity)) continue;
-            assert_matches_reference(twin, (application){part, parity, false, precision}, 1);
-            assert_matches_reference(twin, (application){part, parity, true, precision}, 1);
-        }
+    assert_passes_trials(twin->dirac, trials_of_each_part(&twin->reference, 1), precision);
 }
 
 static void check_action(trefoil_operator_options options)

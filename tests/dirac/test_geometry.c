@@ -1,4 +1,4 @@
-#include "link_formats.h"
+#include "support/link_formats.h"
 
 #include <string.h>
 

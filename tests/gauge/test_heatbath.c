@@ -1,8 +1,6 @@
-#include "support/fields.h"
+#include "support/updates.h"
 
 #include <math.h>
-
-static const trefoil_heatbath_options default_heatbath = TREFOIL_HEATBATH_DEFAULTS;
 
 /* Unrelated fields are about 0.8 apart, and smooth ones 0.3. */
 static const double far_apart = 0.1;
@@ -12,20 +10,6 @@ static void assert_special_unitary(reference_gauge gauge)
     for (int site = 0; site < reference_volume(gauge.lattice); site++)
         for (int mu = 0; mu < 4; mu++)
             assert_at_most(reference_distance_from_su3(gauge.links[site][mu]), 1e-14);
-}
-
-static reference_gauge random_links(reference_lattice lattice, uint64_t seed)
-{
-    trefoil_gauge *gauge = make_gauge(lattice);
-    assert_ok(trefoil_gauge_randomize(gauge, seed));
-    return download_gauge(gauge);
-}
-
-static reference_gauge updated(reference_gauge links, trefoil_heatbath_options options)
-{
-    trefoil_gauge *gauge = upload_gauge(links);
-    assert_ok(trefoil_gauge_heatbath(gauge, &options));
-    return download_gauge(gauge);
 }
 
 static reference_gauge smooth_links(reference_lattice lattice)

@@ -1,25 +1,6 @@
-#include "support/fields.h"
+#include "support/measurements.h"
 
 #include <math.h>
-
-static void assert_observables(const trefoil_gauge *gauge, double plaquette, double link_trace,
-                               double complex polyakov)
-{
-    double mean = NAN;
-    double complex loop = NAN;
-    assert_ok(trefoil_gauge_plaquette(gauge, &mean));
-    assert_near(mean, plaquette, 1e-13);
-    assert_ok(trefoil_gauge_link_trace(gauge, &mean));
-    assert_near(mean, link_trace, 1e-13);
-    assert_ok(trefoil_gauge_polyakov(gauge, (double *)&loop));
-    assert_near(loop, polyakov, 1e-13);
-}
-
-static void assert_match_reference(reference_gauge links)
-{
-    assert_observables(upload_gauge(links), reference_plaquette(links), reference_link_trace(links),
-                       reference_polyakov(links));
-}
 
 static void a_new_field_is_the_unit_field(void)
 {
@@ -32,7 +13,7 @@ static void a_new_field_is_the_unit_field(void)
 
 static void check_shape(reference_lattice lattice)
 {
-    assert_match_reference(reference_gauge_create(lattice, SMOOTH_LINKS, 1));
+    assert_observables_match_reference(reference_gauge_create(lattice, SMOOTH_LINKS, 1));
 }
 
 static void each_shape_matches_the_reference(void) { for_each_shape(check_shape); }
@@ -43,7 +24,7 @@ static void links_are_used_as_stored(void)
     reference_gauge links = reference_gauge_create(small_lattice, SMOOTH_LINKS, 1);
     for (int site = 0; site < reference_volume(links.lattice); site++)
         links.links[site][site % 4] = reference_colour_noise(&state);
-    assert_match_reference(links);
+    assert_observables_match_reference(links);
 }
 
 static void closed_loops_are_gauge_invariant(void)

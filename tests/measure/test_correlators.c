@@ -1,59 +1,20 @@
-#include "reference/correlators.h"
+#include "support/measurements.h"
 #include "support/solves.h"
 
 #include <math.h>
 
-static const trefoil_channel channels[] = {
-    TREFOIL_CHANNEL_G5,   TREFOIL_CHANNEL_NUCLEON, TREFOIL_CHANNEL_GZ, TREFOIL_CHANNEL_GX,
-    TREFOIL_CHANNEL_GTG5, TREFOIL_CHANNEL_GY,      TREFOIL_CHANNEL_1,
-};
-
-static const double *contract(const trefoil_operator *dirac, const int origin[4], reference_spinor propagator,
-                              const trefoil_channel *wanted, int count)
-{
-    double *correlators = kept_memory((size_t)count * propagator.lattice.extent[3], sizeof *correlators);
-    assert_ok(trefoil_correlators(dirac, origin, upload_spinor(propagator), wanted, count, correlators));
-    return correlators;
-}
-
-static void assert_correlator(const double *actual, const double *expected, int times, double tolerance)
-{
-    double largest = 0;
-    for (int t = 0; t < times; t++) largest = fmax(largest, fabs(expected[t]));
-    for (int t = 0; t < times; t++) assert_near(actual[t], expected[t], tolerance * largest);
-}
-
-/* Contraction does not need a solution, and noise gives every term the same weight. */
-static void check_contraction(reference_lattice lattice, int source_time, double time_phase)
-{
-    const int origin[4] = {1, 0, 1, source_time};
-    int times = lattice.extent[3];
-    trefoil_operator_options options = action_options(TREFOIL_ACTION_WILSON);
-    options.phases[3] = time_phase;
-    reference_spinor propagator = reference_spinor_random(lattice, 12, 1);
-    const double *found =
-        contract(make_operator(make_gauge(lattice), options), origin, propagator, channels, COUNT(channels));
-    for (int k = 0; k < COUNT(channels); k++, found += times) {
-        size_t mark =
-            begin_variant("channel %d from time %d with the phase %g", channels[k], source_time, time_phase);
-        assert_correlator(found, reference_correlator(propagator, channels[k], source_time, time_phase),
-                          times, 1e-12);
-        release_since(mark);
-    }
-}
-
 static void each_origin_and_phase_matches_the_reference(void)
 {
     const reference_lattice lattice = {{2, 2, 4, 6}};
-    check_contraction(lattice, 0, 1);
-    check_contraction(lattice, 2, 0);
-    check_contraction(lattice, 5, 1);
-    check_contraction(small_lattice, 3, 0.3);
+    assert_correlators_match_reference(lattice, (int[]){1, 0, 1, 0}, 1);
+    assert_correlators_match_reference(lattice, (int[]){1, 0, 1, 2}, 0);
+    assert_correlators_match_reference(lattice, (int[]){1, 0, 1, 5}, 1);
+    assert_correlators_match_reference(small_lattice, (int[]){1, 0, 1, 3}, 0.3);
 }
 
 static void check_shape(reference_lattice lattice)
 {
-    check_contraction(lattice, lattice.extent[3] / 2, -0.4);
+    assert_correlators_match_reference(lattice, (int[]){1, 0, 1, lattice.extent[3] / 2}, -0.4);
 }
 
 static void each_shape_matches_the_reference(void) { for_each_shape(check_shape); }
@@ -76,15 +37,15 @@ static const double *measure(reference_gauge links, const int origin[4])
     trefoil_solver_options options = default_solver;
     options.tolerance = 1e-13;
     twin_operator twin = make_twin(links, action_options(TREFOIL_ACTION_CLOVER));
-    return contract(twin.dirac, origin, solve_propagator(&twin, origin, options).x, channels,
-                    COUNT(channels));
+    return contract(twin.dirac, origin, solve_propagator(&twin, origin, options).x, all_channels,
+                    COUNT(all_channels));
 }
 
 static const reference_lattice long_lattice = {{2, 4, 2, 6}};
 
 static void assert_same_measurements(const double *actual, const double *expected)
 {
-    for (int i = 0; i < COUNT(channels) * long_lattice.extent[3]; i++)
+    for (int i = 0; i < COUNT(all_channels) * long_lattice.extent[3]; i++)
         assert_near(actual[i], expected[i], 1e-7 * fabs(expected[i]));
 }
 

@@ -1,5 +1,7 @@
 #include "support/fields.h"
 
+#include "support/shares.h"
+
 #include <math.h>
 
 static void release_gauge(void *gauge) { trefoil_gauge_destroy(gauge); }
@@ -16,7 +18,7 @@ trefoil_gauge *make_gauge(reference_lattice lattice)
 trefoil_gauge *upload_gauge(reference_gauge links)
 {
     trefoil_gauge *gauge = make_gauge(links.lattice);
-    assert_ok(trefoil_gauge_import(gauge, links.links, NULL));
+    assert_ok(trefoil_gauge_import(gauge, own_links(links).links, NULL));
     return gauge;
 }
 
@@ -25,7 +27,9 @@ reference_gauge download_gauge(const trefoil_gauge *gauge)
     reference_gauge links;
     assert_ok(trefoil_gauge_dims(gauge, links.lattice.extent));
     links.links = kept_memory(reference_volume(links.lattice), sizeof *links.links);
-    assert_ok(trefoil_gauge_export(gauge, links.links, NULL));
+    reference_gauge own = own_links(links);
+    assert_ok(trefoil_gauge_export(gauge, own.links, NULL));
+    gather_links(links, own);
     return links;
 }
 
@@ -44,7 +48,7 @@ trefoil_spinor *make_spinor_as(reference_lattice lattice, int columns, trefoil_p
 trefoil_spinor *upload_spinor_as(reference_spinor x, trefoil_precision precision, trefoil_parity parity)
 {
     trefoil_spinor *spinor = make_spinor_as(x.lattice, x.columns, precision, parity);
-    assert_ok(trefoil_spinor_import(spinor, pack_spinor(x, parity, default_layout).data, NULL));
+    assert_ok(trefoil_spinor_import(spinor, pack_spinor(own_quarks(x), parity, default_layout).data, NULL));
     return spinor;
 }
 
@@ -77,9 +81,11 @@ reference_spinor download_spinor(const trefoil_spinor *spinor, reference_lattice
     trefoil_spinor_options shape = describe_spinor(spinor);
     reference_spinor x = reference_spinor_zero(lattice, shape.columns);
     size_t mark = keep_mark();
-    host_array array = pack_spinor(x, shape.parity, default_layout);
+    reference_spinor own = own_quarks(x);
+    host_array array = pack_spinor(own, shape.parity, default_layout);
     assert_ok(trefoil_spinor_export(spinor, array.data, NULL));
-    unpack_spinor(array, x, shape.parity, default_layout);
+    unpack_spinor(array, own, shape.parity, default_layout);
+    gather_quarks(x, own);
     release_since(mark);
     return x;
 }

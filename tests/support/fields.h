@@ -1,5 +1,5 @@
 /* The library's fields, made on test_context() and kept until the test ends, and their passage to and from
- * the reference. */
+ * the reference. The reference holds whole lattices, also where ranks share the context. */
 #pragma once
 
 #include "support/harness.h"

@@ -31,10 +31,16 @@ typedef struct {
     test_backend *backend;
 } test_run;
 
+typedef struct variant {
+    char name[LONGEST_NAME];
+    struct variant *outer;
+} variant;
+
 static struct {
     test_backend *backend;
     trefoil_context *context;
-    bool finished, failed;
+    variant *variant;
+    bool finished, stops_at_failure, must_stop;
 } current;
 
 trefoil_context *test_context(void) { return current.context; }
@@ -49,6 +55,8 @@ static trefoil_context_options options_of(const test_backend *backend)
 }
 
 trefoil_context_options backend_options(void) { return options_of(current.backend); }
+
+bool is_on_gpu(void) { return current.backend->device == TREFOIL_DEVICE_GPU; }
 
 static void return_to_context(void *earlier)
 {
@@ -70,26 +78,32 @@ void use_limited_context(size_t memory_limit)
     use_own_context(&options);
 }
 
+static void return_from_plain_context(void *earlier) { current.context = earlier; }
+
+void use_plain_context(void)
+{
+    keep(current.context, return_from_plain_context);
+    current.context = current.backend->context;
+}
+
 void use_portable_context(void)
 {
     trefoil_context_options options = options_of(&backends[0]);
     use_own_context(&options);
 }
 
-static void end_variant(void *name)
-{
-    if (current.failed) print_error("    in the variant: %s\n", (const char *)name);
-}
+static void end_variant(void *outer) { current.variant = outer; }
 
 size_t begin_variant(const char *format, ...)
 {
     size_t mark = keep_mark();
-    char *name = kept_memory(LONGEST_NAME, 1);
+    variant *begun = kept_memory(1, sizeof *begun);
     va_list arguments;
     va_start(arguments, format);
-    (void)vsnprintf(name, LONGEST_NAME, format, arguments);
+    (void)vsnprintf(begun->name, sizeof begun->name, format, arguments);
     va_end(arguments);
-    keep(name, end_variant);
+    begun->outer = keep(current.variant, end_variant);
+    current.variant = begun;
     return mark;
 }
 
@@ -107,11 +121,23 @@ static void enter_backend(test_backend *backend)
     current.context = backend->context;
 }
 
+void stop_at_first_failure(void) { current.stops_at_failure = true; }
+
+/* cmocka prints a failure only after end_test(), so the stop comes at the next chance. */
+static void stop_if_due(void)
+{
+    if (!current.must_stop) return;
+    (void)fflush(NULL);
+    _Exit(EXIT_FAILURE);
+}
+
 static void perform_test(void **state)
 {
+    stop_if_due();
     const test_run *run = *state;
     enter_backend(run->backend);
-    if (run->backend->status == TREFOIL_ERROR_DEVICE) skip();
+    current.finished = run->backend->status == TREFOIL_ERROR_DEVICE;
+    if (current.finished) skip();
     assert_ok(run->backend->status);
     run->run();
     current.finished = true;
@@ -120,9 +146,10 @@ static void perform_test(void **state)
 static int end_test(void **state)
 {
     (void)state;
-    current.failed = !current.finished;
-    release_since(0);
-    current.failed = current.finished = false;
+    for (const variant *open = current.variant; open && !current.finished; open = open->outer)
+        print_error("    in the variant: %s\n", open->name);
+    current.must_stop = current.stops_at_failure && !current.finished;
+    if (!current.must_stop) release_since(0);
     return 0;
 }
 
@@ -171,6 +198,7 @@ int run_on_backends(const test_case *cases, int count)
 
     cmocka_set_test_filter(getenv("TREFOIL_TEST_FILTER"));
     int failures = planned ? _cmocka_run_group_tests("trefoil", tests, planned, NULL, NULL) : 0;
+    stop_if_due();
     for (int b = 0; b < COUNT(backends); b++) trefoil_context_destroy(backends[b].context);
     return failures ? EXIT_FAILURE : EXIT_SUCCESS;
 }

@@ -35,11 +35,15 @@ typedef struct {
 /* Returns the program's exit status. */
 int run_on_backends(const test_case *cases, int count);
 
+/* Makes a failed test end the process, with nothing released, since other ranks may be waiting for it. */
+void stop_at_first_failure(void);
+
 /* The context to test. All tests of a back end share one, unless they ask for their own. */
 trefoil_context *test_context(void);
 
 /* The options that made the shared context. */
 trefoil_context_options backend_options(void);
+bool is_on_gpu(void);
 
 /* Makes a context that is test_context() for as long as it is kept. */
 trefoil_context *use_own_context(const trefoil_context_options *options);
@@ -47,6 +51,9 @@ trefoil_context *use_own_context(const trefoil_context_options *options);
 /* The same for the current back end with this memory_limit, and for the portable one to compare with. */
 void use_limited_context(size_t memory_limit);
 void use_portable_context(void);
+
+/* Goes back to the back end's shared context in the same way. It has one rank, and no halos. */
+void use_plain_context(void);
 
 /* Names the variant that a test is at, to be printed if it fails. Variants nest. Returns a keep_mark(); the
  * variant ends with release_since() of that. */

@@ -9,6 +9,9 @@ static const reference_lattice small_lattice = {{4, 4, 4, 4}};
 /* No two extents are equal, and only one is a multiple of 4. */
 static const reference_lattice uneven_lattice = {{6, 4, 2, 10}};
 
+/* Small, with each extent different from the next. */
+static const reference_lattice thin_lattice = {{2, 6, 2, 4}};
+
 /* For the tuned back end, and for work that several threads can share. */
 static const reference_lattice tuned_lattice = {{8, 8, 4, 4}};
 

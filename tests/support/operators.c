@@ -25,6 +25,25 @@ void for_each_action(void (*check)(trefoil_operator_options options))
     }
 }
 
+trefoil_operator_options compressed_options(trefoil_action action)
+{
+    trefoil_operator_options options = action_options(action);
+    options.link_reals = 12;
+    return options;
+}
+
+void for_each_boundary(trefoil_operator_options options, void (*check)(trefoil_operator_options options))
+{
+    static const double phases[][4] = {{0, 0, 0, 0}, {0, 0, 0, 1}, {1, 1, 1, 1}, {0.4, -0.7, 1.2, 0.3}};
+    for (int p = 0; p < COUNT(phases); p++) {
+        size_t mark =
+            begin_variant("the phases %g %g %g %g", phases[p][0], phases[p][1], phases[p][2], phases[p][3]);
+        for (int mu = 0; mu < 4; mu++) options.phases[mu] = phases[p][mu];
+        check(options);
+        release_since(mark);
+    }
+}
+
 static void release_operator(void *dirac) { trefoil_operator_destroy(dirac); }
 
 trefoil_operator *keep_operator(trefoil_operator *dirac) { return keep(dirac, release_operator); }
@@ -53,6 +72,12 @@ twin_operator make_clover_twin(reference_lattice lattice)
     return make_twin(reference_gauge_create(lattice, SMOOTH_LINKS, 1), action_options(TREFOIL_ACTION_CLOVER));
 }
 
+twin_operator make_compressed_twin(reference_lattice lattice)
+{
+    return make_twin(reference_gauge_create(lattice, SMOOTH_LINKS, 1),
+                     compressed_options(TREFOIL_ACTION_CLOVER));
+}
+
 application full_operator(trefoil_precision precision)
 {
     return (application){TREFOIL_PART_FULL, TREFOIL_PARITY_BOTH, false, precision};
@@ -77,14 +102,27 @@ reference_spinor apply_operator(trefoil_operator *dirac, application use, refere
 
 double operator_tolerance(trefoil_precision precision) { return 48 * rounding(precision); }
 
-void assert_matches_reference(const twin_operator *twin, application use, int columns)
+trial make_trial(const reference_dirac *reference, application use, int columns)
 {
+    reference_spinor in =
+        reference_spinor_on(use.parity, reference_spinor_random(reference->gauge.lattice, columns, 2));
+    return (trial){use, in, reference_apply(reference, use.part, use.adjoint, in)};
+}
+
+void assert_passes_trial(trefoil_operator *dirac, trial posed)
+{
+    application use = posed.use;
     size_t mark =
         begin_variant("part %d%s on parity %d in %s, %d columns", use.part, use.adjoint ? " adjoint" : "",
-                      use.parity, precision_name(use.precision), columns);
-    reference_spinor in = reference_spinor_on(use.parity, reference_spinor_random(twin->lattice, columns, 2));
-    assert_spinors_near(apply_operator(twin->dirac, use, in),
-                        reference_apply(&twin->reference, use.part, use.adjoint, in),
+                      use.parity, precision_name(use.precision), posed.in.columns);
+    assert_spinors_near(apply_operator(dirac, use, posed.in), posed.expected,
                         operator_tolerance(use.precision));
+    release_since(mark);
+}
+
+void assert_matches_reference(const twin_operator *twin, application use, int columns)
+{
+    size_t mark = keep_mark();
+    assert_passes_trial(twin->dirac, make_trial(&twin->reference, use, columns));
     release_since(mark);
 }

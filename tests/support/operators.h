@@ -23,6 +23,12 @@ typedef struct {
 trefoil_operator_options action_options(trefoil_action action);
 void for_each_action(void (*check)(trefoil_operator_options options));
 
+/* With 12 reals a link in any precision and batch, so that tests share their GPU kernels. */
+trefoil_operator_options compressed_options(trefoil_action action);
+
+/* Calls `check` with the options made periodic, antiperiodic in time, antiperiodic, and twisted. */
+void for_each_boundary(trefoil_operator_options options, void (*check)(trefoil_operator_options options));
+
 trefoil_operator *keep_operator(trefoil_operator *dirac);
 trefoil_operator *make_operator(trefoil_gauge *gauge, trefoil_operator_options options);
 twin_operator make_twin(reference_gauge links, trefoil_operator_options options);
@@ -32,6 +38,9 @@ twin_operator make_rough_twin(reference_lattice lattice, trefoil_operator_option
 /* The clover action on smooth links. */
 twin_operator make_clover_twin(reference_lattice lattice);
 
+/* The same with compressed_options(). */
+twin_operator make_compressed_twin(reference_lattice lattice);
+
 application full_operator(trefoil_precision precision);
 
 /* Also asserts that the input is left alone. The output holds noise beforehand. */
@@ -40,4 +49,14 @@ reference_spinor apply_operator(trefoil_operator *dirac, application use, refere
 /* Allows for two hops with links that are just lossless. */
 double operator_tolerance(trefoil_precision precision);
 
+/* A random input, and what the reference makes of it. */
+typedef struct {
+    application use;
+    reference_spinor in, expected;
+} trial;
+
+trial make_trial(const reference_dirac *reference, application use, int columns);
+void assert_passes_trial(trefoil_operator *dirac, trial posed);
+
+/* The two in one. */
 void assert_matches_reference(const twin_operator *twin, application use, int columns);

@@ -95,6 +95,24 @@ void assert_solutions_equal(solution actual, solution expected)
     assert_spinors_equal(actual.x, expected.x);
 }
 
+solution assert_solves_as_undivided(const twin_operator *twin, int columns, trefoil_solver_options options)
+{
+    reference_spinor b = reference_spinor_random(twin->lattice, columns, 3);
+    solution found = assert_solves(twin, b, options);
+    size_t mark = keep_mark();
+    use_plain_context();
+    twin_operator plain = *twin;
+    plain.gauge = upload_gauge(twin->reference.gauge);
+    plain.dirac = make_operator(plain.gauge, twin->reference.options);
+    solution expected = assert_solves(&plain, b, options);
+    assert_spinors_near(found.x, expected.x, 100 * options.tolerance);
+    for (int j = 0; j < columns; j++)
+        assert_near(found.results[j].iterations, expected.results[j].iterations,
+                    4 + expected.results[j].iterations / 4.0);
+    release_since(mark);
+    return found;
+}
+
 solution solve_propagator(const twin_operator *twin, const int origin[4], trefoil_solver_options options)
 {
     trefoil_spinor *propagator = upload_spinor(reference_spinor_random(twin->lattice, 12, 97));

@@ -1,4 +1,4 @@
-#include "link_formats.h"
+#include "support/link_formats.h"
 
 void for_each_link_format(twin_operator twin, trefoil_precision precision,
                           void (*check)(const twin_operator *twin, trefoil_precision precision))

@@ -1,0 +1,46 @@
+#include "parts.h"
+
+#include "forcing.h"
+#include "support/trials.h"
+
+static trefoil_precision program_precision;
+
+typedef struct {
+    reference_dirac reference;
+    trials posed;
+} examination;
+
+static void examine(const void *subject)
+{
+    const examination *exam = subject;
+    trefoil_operator *dirac = make_operator(upload_gauge(exam->reference.gauge), exam->reference.options);
+    assert_passes_trials(dirac, exam->posed, program_precision);
+}
+
+static void check_parts(trefoil_action action, reference_lattice lattice, int columns)
+{
+    reference_dirac reference =
+        reference_dirac_create(reference_gauge_create(lattice, ROUGH_LINKS, 1), compressed_options(action));
+    examination exam = {reference, trials_of_each_part(&reference, columns)};
+    for_each_halo_choice(ONLY_XYZT, examine, &exam);
+}
+
+static void clover_on_one_column(void) { check_parts(TREFOIL_ACTION_CLOVER, small_lattice, 1); }
+
+static void clover_on_a_batch(void) { check_parts(TREFOIL_ACTION_CLOVER, thin_lattice, 3); }
+
+static void wilson_on_a_batch(void)
+{
+    check_parts(TREFOIL_ACTION_WILSON, (reference_lattice){{6, 2, 2, 2}}, 2);
+}
+
+int run_halo_part_tests(trefoil_precision tested)
+{
+    program_precision = tested;
+    const test_case cases[] = {
+        TEST(clover_on_one_column),
+        TEST(clover_on_a_batch),
+        TEST_ON(ON_CPUS, wilson_on_a_batch),
+    };
+    return run_on_backends(cases, COUNT(cases));
+}

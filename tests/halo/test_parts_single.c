@@ -1,0 +1,3 @@
+#include "parts.h"
+
+int main(void) { return run_halo_part_tests(TREFOIL_PRECISION_SINGLE); }

@@ -1,0 +1,57 @@
+#include "support/measurements.h"
+
+#include "reference/correlators.h"
+
+#include <math.h>
+
+void assert_observables(const trefoil_gauge *gauge, double plaquette, double link_trace,
+                        double complex polyakov)
+{
+    double mean = NAN;
+    double complex loop = NAN;
+    assert_ok(trefoil_gauge_plaquette(gauge, &mean));
+    assert_near(mean, plaquette, 1e-13);
+    assert_ok(trefoil_gauge_link_trace(gauge, &mean));
+    assert_near(mean, link_trace, 1e-13);
+    assert_ok(trefoil_gauge_polyakov(gauge, (double *)&loop));
+    assert_near(loop, polyakov, 1e-13);
+}
+
+void assert_observables_match_reference(reference_gauge links)
+{
+    assert_observables(upload_gauge(links), reference_plaquette(links), reference_link_trace(links),
+                       reference_polyakov(links));
+}
+
+const double *contract(const trefoil_operator *dirac, const int origin[4], reference_spinor propagator,
+                       const trefoil_channel *wanted, int count)
+{
+    double *correlators = kept_memory((size_t)count * propagator.lattice.extent[3], sizeof *correlators);
+    assert_ok(trefoil_correlators(dirac, origin, upload_spinor(propagator), wanted, count, correlators));
+    return correlators;
+}
+
+void assert_correlator(const double *actual, const double *expected, int times, double tolerance)
+{
+    double largest = 0;
+    for (int t = 0; t < times; t++) largest = fmax(largest, fabs(expected[t]));
+    for (int t = 0; t < times; t++) assert_near(actual[t], expected[t], tolerance * largest);
+}
+
+/* Contraction does not need a solution, and noise gives every term the same weight. */
+void assert_correlators_match_reference(reference_lattice lattice, const int origin[4], double time_phase)
+{
+    int times = lattice.extent[3];
+    trefoil_operator_options options = action_options(TREFOIL_ACTION_WILSON);
+    options.phases[3] = time_phase;
+    reference_spinor propagator = reference_spinor_random(lattice, 12, 1);
+    const double *found = contract(make_operator(make_gauge(lattice), options), origin, propagator,
+                                   all_channels, COUNT(all_channels));
+    for (int k = 0; k < COUNT(all_channels); k++, found += times) {
+        size_t mark = begin_variant("channel %d from time %d with the phase %g", all_channels[k], origin[3],
+                                    time_phase);
+        assert_correlator(found, reference_correlator(propagator, all_channels[k], origin[3], time_phase),
+                          times, 1e-12);
+        release_since(mark);
+    }
+}
