@@ -10,6 +10,7 @@
 static void release_derived(wilson_operator *self)
 {
     link_copies_release(&self->links);
+    field_release(&self->inverse);
     for (int storage = 0; storage < STORAGE_COUNT; storage++) field_release(&self->clover[storage]);
 }
 
@@ -35,12 +36,32 @@ static void make_clover(wilson_operator *self, int storage)
     field_release(&links);
 }
 
-/* One column waits for memory, so the fewest reals are best. A batch on a GPU shares each link's bytes, but
- * rebuilds it for every two or three columns, and so waits for that arithmetic. */
+static void make_inverse(wilson_operator *self)
+{
+    const field clover = self->clover[STORAGE_HALF];
+    self->inverse = field_create(
+        clover.domain, (field_shape){STORAGE_HALF, PARITY_BOTH, 1, INVERSE_REALS, true}, "the clover term");
+    const invert_clover_arguments arguments = {
+        {STORAGE_HALF}, self->inverse.view, clover.view, 4 + self->options.mass};
+    launch launch = launch_over(self->inverse, KERNEL_invert_clover, &arguments);
+    launch.storage = STORAGE_DOUBLE;
+    launch.cost =
+        (launch_cost){0, (double)(site_bytes(clover.shape) + site_bytes(self->inverse.shape)), 4000};
+    device_launch(&launch);
+    device_flush(field_device(clover));
+    if (!comm_agree(field_device(clover)->comm)) field_release(&self->inverse);
+}
+
+/* One column waits for memory, so the fewest bytes are best. A batch on a GPU shares the bytes of links
+ * and clover terms, but unpacks them again for every two or three columns, and waits for that. */
+static bool saves_arithmetic(const wilson_operator *self, int columns)
+{
+    return columns > 1 && field_device(self->gauge->links)->is_gpu && !self->options.link_reals;
+}
+
 static int fewest_link_reals(const wilson_operator *self, int columns)
 {
-    if (self->options.link_reals) return self->options.link_reals;
-    return columns == 1 || !field_device(self->gauge->links)->is_gpu ? 8 : 12;
+    return self->options.link_reals ? self->options.link_reals : saves_arithmetic(self, columns) ? 12 : 8;
 }
 
 /* Makes whatever is missing or stale. */
@@ -57,7 +78,7 @@ static wilson_stencil find_stencil(wilson_operator *self, int storage, int fewes
     return stencil;
 }
 
-static bool require_inverse(const wilson_operator *self)
+static bool require_regular(const wilson_operator *self)
 {
     report *report = gauge_report(self->gauge);
     if (self->options.csw == 0 && self->options.mass == -4)
@@ -65,6 +86,15 @@ static bool require_inverse(const wilson_operator *self)
     if (self->singular_sites == 0) return report_ok(report);
     return report_failure(report, TREFOIL_ERROR_NUMERIC,
                           "the site term 4 + mass + clover is singular at %.0f sites", self->singular_sites);
+}
+
+static void prepare_inverse(wilson_operator *self, wilson_stencil *stencil, int storage, int columns)
+{
+    if (!require_regular(self) || !stencil->clover.domain || storage != STORAGE_HALF ||
+        !saves_arithmetic(self, columns))
+        return;
+    if (!self->inverse.domain) make_inverse(self);
+    stencil->inverse = self->inverse;
 }
 
 static bool check_parities(report *report, trefoil_part part, int out, int in)
@@ -96,10 +126,10 @@ static void apply(linop *op, trefoil_part part, bool adjoint, field out, field i
     if (!check_parities(field_report(out), part, out.shape.parity, in.shape.parity)) return;
     const int storage = in.shape.storage;
     const bool is_local = part == TREFOIL_PART_SITE || part == TREFOIL_PART_SITE_INVERSE;
-    const wilson_stencil stencil = find_stencil(
+    wilson_stencil stencil = find_stencil(
         self, storage, is_local ? 0 : fewest_link_reals(self, in.shape.columns), part != TREFOIL_PART_HOP);
     const application how = {.adjoint = adjoint};
-    if (part >= TREFOIL_PART_SITE_INVERSE) require_inverse(self);
+    if (part >= TREFOIL_PART_SITE_INVERSE) prepare_inverse(self, &stencil, storage, in.shape.columns);
     if (is_local)
         wilson_site_term(&stencil, part == TREFOIL_PART_SITE_INVERSE, out, in, ALL_COLUMNS);
     else if (part == TREFOIL_PART_HOP)
@@ -116,9 +146,10 @@ static linear_system *open_system(linop *op, const system_request *request)
     wilson_operator *self = (wilson_operator *)op;
     const wilson_stencil exact =
         find_stencil(self, STORAGE_DOUBLE, self->options.link_reals == LINK_REALS ? LINK_REALS : 12, true);
-    const wilson_stencil inner =
+    wilson_stencil inner =
         find_stencil(self, request->storage, fewest_link_reals(self, request->whole_columns), true);
-    if (request->even_odd != TREFOIL_EVEN_ODD_NONE) require_inverse(self);
+    if (request->even_odd != TREFOIL_EVEN_ODD_NONE)
+        prepare_inverse(self, &inner, request->storage, request->whole_columns);
     return wilson_system_open(&exact, &inner, request);
 }
 

@@ -11,6 +11,7 @@ typedef struct {
     uint64_t version; /* of the links that what follows was made from */
     link_copies links;
     field clover[STORAGE_COUNT];
+    field inverse; /* of the site term, in half precision */
     double singular_sites;
 } wilson_operator;
 

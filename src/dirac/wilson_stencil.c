@@ -34,17 +34,31 @@ static void set_boundaries(hop_form *form, hop_fields *fields, const lattice *la
     }
 }
 
-static bool has_clover(const wilson_stencil *stencil) { return stencil->clover.domain; }
+typedef struct {
+    int kind;
+    view view;
+    launch_cost cost;
+} site_operand;
 
-static launch_cost site_term_cost(const wilson_stencil *stencil)
+static site_operand site_operand_of(const wilson_stencil *stencil, bool inverse)
 {
-    return has_clover(stencil) ? (launch_cost){(double)site_bytes(stencil->clover.shape), 0, CLOVER_FLOPS}
-                               : (launch_cost){0, 0, SPINOR_REALS};
+    if (!stencil->clover.domain) return (site_operand){CLOVER_NONE, {0}, {0, 0, SPINOR_REALS}};
+    const bool stored = inverse && stencil->inverse.domain;
+    const field field = stored ? stencil->inverse : stencil->clover;
+    return (site_operand){stored ? CLOVER_INVERSE : CLOVER_TERM,
+                          field.view,
+                          {(double)site_bytes(field.shape), 0, CLOVER_FLOPS}};
+}
+
+static site_operand pass_operand(const wilson_stencil *stencil, const wilson_pass *pass)
+{
+    return pass->mode == WILSON_HOP ? (site_operand){.kind = CLOVER_NONE}
+                                    : site_operand_of(stencil, pass->mode < WILSON_ADD_SITE_TERM);
 }
 
 static launch_cost pass_cost(const wilson_stencil *stencil, const wilson_pass *pass, const application *how)
 {
-    launch_cost cost = pass->mode == WILSON_HOP ? (launch_cost){0} : site_term_cost(stencil);
+    launch_cost cost = pass_operand(stencil, pass).cost;
     const double spinor_bytes = (double)site_bytes(pass->out.shape);
     const bool reads_own = pass->own.domain && pass->own.view.data != pass->in.view.data;
     cost.shared_bytes += (double)stencil->links.bytes * (pass->out.shape.parity == PARITY_BOTH ? 4 : 8);
@@ -77,16 +91,17 @@ static void launch_with_halos(const launch *boundary, wilson_arguments *argument
 
 void wilson_hop(const wilson_stencil *stencil, const wilson_pass *pass, const application *how)
 {
+    const site_operand operand = pass_operand(stencil, pass);
     wilson_arguments arguments = {.form = {{.link_reals = stencil->links.reals, .adjoint = how->adjoint},
                                            pass->mode,
-                                           has_clover(stencil) && pass->mode != WILSON_HOP,
+                                           operand.kind,
                                            how->sums},
                                   .hop = {.in = pass->in.view, .links = stencil->links.view},
                                   .out = pass->out.view,
                                   .own = pass->own.view,
                                   .source = pass->source.view,
                                   .with = how->with.view,
-                                  .clover = stencil->clover.view,
+                                  .clover = operand.view,
                                   .factor = make_number(pass->factor),
                                   .diagonal = make_number(stencil->diagonal)};
     set_boundaries(&arguments.form.hop, &arguments.hop, &pass->out.domain->lattice, stencil->phases);
@@ -104,14 +119,12 @@ void wilson_hop(const wilson_stencil *stencil, const wilson_pass *pass, const ap
 
 void wilson_site_term(const wilson_stencil *stencil, bool inverse, field out, field in, column_mask mask)
 {
-    const site_term_arguments arguments = {{has_clover(stencil), inverse},
-                                           out.view,
-                                           in.view,
-                                           stencil->clover.view,
-                                           make_number(stencil->diagonal)};
+    const site_operand operand = site_operand_of(stencil, inverse);
+    const site_term_arguments arguments = {
+        {operand.kind, inverse}, out.view, in.view, operand.view, make_number(stencil->diagonal)};
     launch launch = launch_over(out, KERNEL_site_term, &arguments);
     launch.mask = mask;
-    launch.cost = site_term_cost(stencil);
+    launch.cost = operand.cost;
     launch.cost.column_bytes = 2.0 * (double)site_bytes(out.shape);
     device_launch(&launch);
 }
@@ -123,7 +136,7 @@ static void apply_symmetric_adjoint(const wilson_stencil *stencil, field out, fi
     const application plain = {.adjoint = true, .mask = how->mask};
     wilson_site_term(stencil, true, out, in, how->mask);
     wilson_hop(stencil, &(wilson_pass){WILSON_DIVIDE, 1, .out = between, .in = out}, &plain);
-    const wilson_stencil identity = {stencil->links, {0}, 1, stencil->phases};
+    const wilson_stencil identity = {.links = stencil->links, .diagonal = 1, .phases = stencil->phases};
     wilson_hop(&identity, &(wilson_pass){WILSON_ADD_SITE_TERM, -0.25, .out = out, .in = between, .own = in},
                how);
 }

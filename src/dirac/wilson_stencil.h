@@ -10,6 +10,7 @@ typedef struct {
     field clover; /* zeroed without a clover term */
     double diagonal;
     const double *phases;
+    field inverse; /* of the site term; zeroed unless it is stored */
 } wilson_stencil;
 
 /* One launch of kernels/wilson.h over the sites of `out`. */

@@ -1,7 +1,8 @@
 /* The site term A = diagonal + clover term, and its inverse.
  *
  * On each chirality the clover term is [[H, L†], [L, -H]] in spin, with H hermitian: 27 reals, whatever
- * the mass. The inverse would take 36, so it is not stored but factorised on the fly. */
+ * the mass. The inverse takes 36, so it is stored only where arithmetic is dearer than bytes, and is
+ * otherwise factorised on the fly. */
 #pragma once
 
 #include "kernels/spinor.h"
@@ -23,6 +24,11 @@ INLINE int below_index(int i, int j) { return i * (i - 1) / 2 + j; }
 INLINE place clover_place(view clover, site x, int storage)
 {
     return place_of(clover, 0, x, storage, CLOVER_REALS, 1);
+}
+
+INLINE place inverse_place(view inverse, site x, int storage)
+{
+    return place_of(inverse, 0, x, storage, INVERSE_REALS, 1);
 }
 
 INLINE chiral_matrix expand_block(const clover_block *block, real diagonal)
@@ -80,7 +86,7 @@ INLINE void solve_factorised(const chiral_matrix *m, cplx *v)
     }
 }
 
-/* sum += A v */
+/* sum += m v */
 INLINE void add_chiral_product(cplx *sum, const chiral_matrix *m, const cplx *v)
 {
     unrolled_for (int i = 0; i < 6; i++) {
@@ -91,11 +97,32 @@ INLINE void add_chiral_product(cplx *sum, const chiral_matrix *m, const cplx *v)
     }
 }
 
-/* psi = A^-1 psi for the task's columns. Without a clover term, A is just the diagonal. */
-INLINE void divide_by_site_term(spinor *psi, const task *task, int has_clover, view clover, real diagonal)
+INLINE void multiply_by_inverse(spinor *psi, const task *task, view inverse)
 {
-    if (!has_clover) {
+    unrolled_for (int chirality = 0; chirality < 2; chirality++) {
+        chiral_matrix m;
+        load_reals((real *)&m, inverse_place(inverse, task->x, STORAGE), chirality * INVERSE_REALS / 2,
+                   INVERSE_REALS / 2, USE_ONCE);
+        for_each_column (g, task) {
+            cplx v[6], *part = chiral_part(&psi[g], chirality);
+            unrolled_for (int i = 0; i < 6; i++) {
+                v[i] = part[i];
+                part[i] = complex_zero();
+            }
+            add_chiral_product(part, &m, v);
+        }
+    }
+}
+
+/* psi = A^-1 psi for the task's columns. Without a clover term, A is just the diagonal. */
+INLINE void divide_by_site_term(spinor *psi, const task *task, int clover_kind, view clover, real diagonal)
+{
+    if (clover_kind == CLOVER_NONE) {
         for_each_column (g, task) spinor_scale_real(reciprocal(diagonal), &psi[g]);
+        return;
+    }
+    if (STORAGE == STORAGE_HALF && clover_kind == CLOVER_INVERSE) {
+        multiply_by_inverse(psi, task, clover);
         return;
     }
     unrolled_for (int chirality = 0; chirality < 2; chirality++) {
@@ -106,10 +133,10 @@ INLINE void divide_by_site_term(spinor *psi, const task *task, int has_clover, v
 }
 
 /* sum += A field for the task's columns. */
-INLINE void add_site_term(spinor *sum, const task *task, int has_clover, view clover, real diagonal,
+INLINE void add_site_term(spinor *sum, const task *task, int clover_kind, view clover, real diagonal,
                           view field)
 {
-    if (!has_clover) {
+    if (clover_kind == CLOVER_NONE) {
         for_each_column (g, task) {
             const spinor psi = load_spinor(field, task->column[g], task->x, STORAGE);
             spinor_axpy_real(diagonal, &psi, &sum[g]);

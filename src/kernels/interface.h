@@ -10,7 +10,17 @@ enum { STORAGE_DOUBLE, STORAGE_SINGLE, STORAGE_HALF, STORAGE_COUNT };
 enum { PARITY_EVEN, PARITY_ODD, PARITY_BOTH };
 
 /* Reals of one site. */
-enum { SPINOR_REALS = 24, LINK_REALS = 18, CLOVER_REALS = 54, FACE_REALS = 6 };
+enum {
+    SPINOR_REALS = 24,
+    LINK_REALS = 18,
+    CLOVER_REALS = 54,
+    INVERSE_REALS = 72,
+    FACE_REALS = 6,
+    MOST_REALS = 72
+};
+
+/* What a kernel is given of the clover term. */
+enum { CLOVER_NONE, CLOVER_TERM, CLOVER_INVERSE };
 
 /* Hop h goes in direction h / 2, forward and then backward. */
 enum { HOPS = 8 };

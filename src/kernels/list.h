@@ -7,6 +7,7 @@
 #include "kernels/contract.h"
 #include "kernels/heatbath.h"
 #include "kernels/heavy_quark.h"
+#include "kernels/invert_clover.h"
 #include "kernels/make_clover.h"
 #include "kernels/pack_faces.h"
 #include "kernels/pack_links.h"
@@ -34,6 +35,7 @@
     KERNEL(contract, 0)           \
     KERNEL(heatbath, 0)           \
     KERNEL(heavy_quark, 0)        \
+    KERNEL(invert_clover, 0)      \
     KERNEL(make_clover, 0)        \
     KERNEL(pack_links, 0)         \
     KERNEL(plaquette, 0)          \

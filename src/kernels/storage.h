@@ -29,7 +29,7 @@ INLINE int half_words(place at) { return at.reals / 2 + at.has_scale; }
 /* Loads `count` reals from `first`, and returns their scale. A value is scale * (real - bias). */
 INLINE real load_raw(real *to, place at, int first, int count, int use)
 {
-    word words[CLOVER_REALS];
+    word words[MOST_REALS];
     if (WIDE && at.storage == STORAGE_DOUBLE) {
         load_doubles(to, at.data, at.index, first, count, at.reals, use);
     } else if (at.storage == STORAGE_SINGLE) {
@@ -74,8 +74,8 @@ INLINE real largest_magnitude(const real *from, int count)
 INLINE void store_fixed(place at, const real *from, int use)
 {
     const double top = 1 - 1.0 / 32768;
-    word words[CLOVER_REALS / 2 + 1];
-    real biased[CLOVER_REALS];
+    word words[MOST_REALS / 2 + 1];
+    real biased[MOST_REALS];
     if (at.has_scale) {
         /* A scale is rounded up to 15 bits, so that its product with the bias is exact. */
         const word scale =
@@ -97,7 +97,7 @@ INLINE void store_reals(place at, const real *from, int use)
     if (WIDE && at.storage == STORAGE_DOUBLE) {
         store_doubles(at.data, at.index, from, at.reals, use);
     } else if (at.storage == STORAGE_SINGLE) {
-        word words[CLOVER_REALS];
+        word words[MOST_REALS];
         unrolled_for (int k = 0; k < at.reals; k++) words[k] = real_to_word(from[k]);
         store_words(at.data, at.index, words, at.reals, use);
     } else {

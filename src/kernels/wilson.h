@@ -16,7 +16,7 @@ enum {
 typedef struct {
     struct {
         hop_form hop;
-        int mode, has_clover;
+        int mode, clover_kind;
         int sums; /* of interface.h, with `own` as the operator's input */
     } form;
     hop_fields hop;
@@ -58,9 +58,9 @@ INLINE void wilson(const wilson_arguments *a, const task *task)
             spinor_axpy_real(splat(1), &source, &v[g]);
         }
     if (mode >= WILSON_ADD_SITE_TERM)
-        add_site_term(v, task, a->form.has_clover, a->clover, diagonal, a->own);
+        add_site_term(v, task, a->form.clover_kind, a->clover, diagonal, a->own);
     else if (mode >= WILSON_DIVIDE)
-        divide_by_site_term(v, task, a->form.has_clover, a->clover, diagonal);
+        divide_by_site_term(v, task, a->form.clover_kind, a->clover, diagonal);
     for_each_column (g, task) finish_wilson_column(a, task, g, &v[g]);
 }
 #endif

@@ -51,7 +51,7 @@ bool outer_open(outer_solve *s, field x, field b, const trefoil_solver_options *
                                        .finished = zero,
                                        .source_norm = sqrt(s->sums[k]),
                                        .goal = options->tolerance,
-                                       .saved_residual = INFINITY};
+                                       .saved_shortfall = INFINITY};
     }
     field_zero(x, chosen_mask(s));
     return report_ok(report);
@@ -125,6 +125,17 @@ static void measure(outer_solve *s, int sites, column_mask mask)
     if (s->options->heavy_quark_tolerance > 0) measure_heavy_quark(s, r, sites, mask);
 }
 
+static double heavy_quark_of(const outer_solve *s, double sum)
+{
+    return sqrt(sum / (double)s->x.domain->lattice.global_sites);
+}
+
+static double shortfall_of(const trefoil_solver_options *options, double residual, double heavy_quark)
+{
+    return fmax(residual / options->tolerance,
+                heavy_quark > 0 ? heavy_quark / options->heavy_quark_tolerance : 0);
+}
+
 /* From the sums of both kinds of sites. Returns by what factor the column is short of its tolerances. */
 static double assess(const outer_solve *s, solve_column *column)
 {
@@ -132,13 +143,10 @@ static double assess(const outer_solve *s, solve_column *column)
     result->true_residual =
         sqrt(column->residual_norm2[UNKNOWNS] + column->residual_norm2[OTHERS]) / column->source_norm;
     result->heavy_quark_residual =
-        sqrt((column->heavy_quark_sum[UNKNOWNS] + column->heavy_quark_sum[OTHERS]) /
-             (double)s->x.domain->lattice.global_sites);
-    const double heavy_quark_tolerance = s->options->heavy_quark_tolerance;
+        heavy_quark_of(s, column->heavy_quark_sum[UNKNOWNS] + column->heavy_quark_sum[OTHERS]);
     column->finished = result->true_residual <= s->options->tolerance &&
-                       result->heavy_quark_residual <= heavy_quark_tolerance;
-    return fmax(result->true_residual / s->options->tolerance,
-                heavy_quark_tolerance > 0 ? result->heavy_quark_residual / heavy_quark_tolerance : 0);
+                       result->heavy_quark_residual <= s->options->heavy_quark_tolerance;
+    return shortfall_of(s->options, result->true_residual, result->heavy_quark_residual);
 }
 
 void accept_guesses(outer_solve *s)
@@ -155,6 +163,11 @@ static void complete_and_measure(outer_solve *s)
     const column_mask mask = chosen_mask(s);
     if (s->system->complete) s->system->complete(s->system, s->x, s->b, mask);
     measure(s, UNKNOWNS, mask);
+    for (solve_column *column = s->columns; column < s->columns + s->count; column++) {
+        if (!column->chosen) continue;
+        column->heavy_quark = heavy_quark_of(s, column->heavy_quark_sum[UNKNOWNS]);
+        column->shortfall = shortfall_of(s->options, relative_residual(column), column->heavy_quark);
+    }
 }
 
 static bool has_reached_goal(const solve_column *column)
@@ -182,20 +195,24 @@ void save_solutions(outer_solve *s)
 {
     field_copy(s->saved, field_parity(s->x, s->system->parity), chosen_mask(s));
     for (solve_column *column = s->columns; column < s->columns + s->count; column++)
-        if (column->chosen) column->saved_residual = relative_residual(column);
+        if (column->chosen) column->saved_shortfall = column->shortfall;
 }
 
 static bool was_better(const solve_column *column)
 {
-    return !column->finished && column->saved_residual < relative_residual(column);
+    return !column->finished && column->saved_shortfall < column->shortfall;
+}
+
+void restore_better(outer_solve *s)
+{
+    if (!choose_columns(s, was_better)) return;
+    field_copy(field_parity(s->x, s->system->parity), s->saved, chosen_mask(s));
+    complete_and_measure(s);
 }
 
 void give_up(outer_solve *s)
 {
-    if (choose_columns(s, was_better)) {
-        field_copy(field_parity(s->x, s->system->parity), s->saved, chosen_mask(s));
-        complete_and_measure(s);
-    }
+    restore_better(s);
     if (!choose_columns(s, is_unfinished)) return;
     measure(s, OTHERS, chosen_mask(s));
     for (solve_column *column = s->columns; column < s->columns + s->count; column++) {

@@ -11,8 +11,10 @@ typedef struct {
     double source_norm;
     /* Sums over the sites of the unknowns, and over the others, as last measured. */
     double residual_norm2[2], heavy_quark_sum[2];
-    double goal;           /* for the relative residual on the unknowns' sites */
-    double saved_residual; /* of the copy in `saved`; infinite if there is none */
+    double goal;            /* for the relative residual on the unknowns' sites */
+    double heavy_quark;     /* the unknowns' share of that residual */
+    double shortfall;       /* by what factor their residuals miss the tolerances */
+    double saved_shortfall; /* of the copy in `saved`; infinite if there is none */
     column_history history;
     trefoil_solve_result result;
 } solve_column;
@@ -45,6 +47,11 @@ column_mask chosen_mask(outer_solve *s);
 /* On the sites of the unknowns. */
 double relative_residual(const solve_column *column);
 
+static inline residual_sizes sizes_of(const solve_column *column)
+{
+    return (residual_sizes){relative_residual(column), column->heavy_quark};
+}
+
 /* Finishes the columns that meet the tolerances as they are. */
 void accept_guesses(outer_solve *s);
 
@@ -54,6 +61,9 @@ void refresh_residuals(outer_solve *s);
 
 /* Keeps x as it is now, in case nothing better follows. */
 void save_solutions(outer_solve *s);
+
+/* Goes back to that copy in every unfinished column where it was better. */
+void restore_better(outer_solve *s);
 
 /* Finishes all the other columns too, each with its best x. */
 void give_up(outer_solve *s);

@@ -30,21 +30,28 @@ solve_stage first_stage(const linop *op, const trefoil_solver_options *options)
     return (solve_stage){solver, even_odd_for(solver, options), storage};
 }
 
-/* CG is slow but converges for any D that is not singular, so it is the last resort of `auto`. */
+/* CG is slow but converges for any D that is not singular. So `auto` turns to it once a stall in single
+ * precision shows that rounding was not the cause. */
 bool next_stage(solve_stage *stage, const trefoil_solver_options *options)
 {
-    if (stage->storage != STORAGE_DOUBLE) {
-        stage->storage--;
+    if (options->solver == TREFOIL_SOLVER_AUTO && stage->solver != TREFOIL_SOLVER_CG &&
+        stage->storage != STORAGE_HALF) {
+        *stage = (solve_stage){TREFOIL_SOLVER_CG, even_odd_for(TREFOIL_SOLVER_CG, options), stage->storage};
         return true;
     }
-    if (options->solver != TREFOIL_SOLVER_AUTO || stage->solver == TREFOIL_SOLVER_CG) return false;
-    *stage = (solve_stage){TREFOIL_SOLVER_CG, even_odd_for(TREFOIL_SOLVER_CG, options), STORAGE_DOUBLE};
+    if (stage->storage == STORAGE_DOUBLE) return false;
+    stage->storage--;
     return true;
 }
 
-column_history begin_history(double residual, int iteration)
+column_history begin_history(residual_sizes sizes, int iteration)
 {
-    return (column_history){residual, residual, iteration, iteration, 0, false};
+    return (column_history){sizes, sizes, iteration, iteration, 0, false};
+}
+
+static bool either_fell(residual_sizes now, residual_sizes before, double factor)
+{
+    return now.plain < factor * before.plain || now.heavy_quark < factor * before.heavy_quark;
 }
 
 static double update_drop(const solve_stage *stage, const column_history *history)
@@ -60,19 +67,20 @@ bool update_is_due(const solve_stage *stage, const column_history *history, cons
 }
 
 bool record_update(const solve_stage *stage, column_history *history, const krylov_state *state,
-                   double residual)
+                   residual_sizes sizes)
 {
-    const double promised = sqrt(state->norm2 / state->start_norm2), achieved = residual / history->residual;
-    history->has_drifted |= achieved > 1.5 * promised;
-    history->residual = residual;
-    history->update_iteration = state->iterations;
-    if (residual < history->milestone / 2) {
-        history->milestone = residual;
+    const double promised = sqrt(state->norm2 / state->start_norm2);
+    history->has_drifted |= sizes.plain > 1.5 * promised * history->latest.plain;
+    if (either_fell(sizes, history->milestone, 0.5)) {
+        history->milestone = (residual_sizes){fmin(sizes.plain, history->milestone.plain),
+                                              fmin(sizes.heavy_quark, history->milestone.heavy_quark)};
         history->milestone_iteration = state->iterations;
         history->failures = 0;
-    } else if ((!state->running || promised < 0.5) && !(achieved < 0.7)) {
+    } else if ((!state->running || promised < 0.5) && !either_fell(sizes, history->latest, 0.7)) {
         history->failures++;
     }
+    history->latest = sizes;
+    history->update_iteration = state->iterations;
     const int patience = rules[stage->storage].patience * (stage->solver == TREFOIL_SOLVER_CG ? 4 : 1);
     return history->failures >= MOST_FAILURES || state->iterations - history->milestone_iteration > patience;
 }

@@ -16,21 +16,26 @@ solve_stage first_stage(const linop *op, const trefoil_solver_options *options);
 /* Moves to what should follow a stall, or returns false if nothing is left to try. */
 bool next_stage(solve_stage *stage, const trefoil_solver_options *options);
 
-/* How a column has fared in this stage. Residuals are true ones. */
+/* True residuals, on the sites of the unknowns. The second is 0 unless it is a criterion. */
 typedef struct {
-    double residual;  /* the latest */
-    double milestone; /* the last that halved the one before it */
+    double plain, heavy_quark;
+} residual_sizes;
+
+/* How a column has fared in this stage. */
+typedef struct {
+    residual_sizes latest;
+    residual_sizes milestone; /* where either was last halved */
     int milestone_iteration, update_iteration;
     int failures; /* updates since the milestone that did not bring what was promised */
     bool has_drifted;
 } column_history;
 
-column_history begin_history(double residual, int iteration);
+column_history begin_history(residual_sizes sizes, int iteration);
 bool update_is_due(const solve_stage *stage, const column_history *history, const krylov_state *state);
 
 /* Records an update's true residual, and returns whether the column has stalled. */
 bool record_update(const solve_stage *stage, column_history *history, const krylov_state *state,
-                   double residual);
+                   residual_sizes sizes);
 
 /* How far the inner iteration may take the residual before the next update, when `needed` is what is left. */
 double allowed_drop(const solve_stage *stage, double needed);

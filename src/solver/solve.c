@@ -54,12 +54,13 @@ static bool has_sound_correction(const solve_column *column, const krylov_state 
     return !state->broken || state->norm2 <= state->start_norm2;
 }
 
+/* Most updates are sure to gain, and a copy before each would cost a few per cent. */
 static bool is_worth_saving(const solve_column *column, const krylov_state *state)
 {
-    const double residual = relative_residual(column);
-    const bool at_risk =
-        state->broken || !(state->norm2 < state->start_norm2 / 4) || residual < NEAR_ROUNDING;
-    return at_risk && residual < column->saved_residual;
+    const bool at_risk = state->broken || !(state->norm2 < state->start_norm2 / 4) ||
+                         column->history.has_drifted || relative_residual(column) < NEAR_ROUNDING ||
+                         isinf(column->saved_shortfall);
+    return at_risk && column->shortfall < column->saved_shortfall;
 }
 
 /* Lets the selected columns go on from their true residuals, unless they have ended this stage. */
@@ -92,8 +93,7 @@ static void update(mixed_solve *s)
         const krylov_state *state = host_state(&s->inner, k);
         if (!state->selected) continue;
         column->result.iterations = state->iterations;
-        if (record_update(&s->stage, &column->history, state, relative_residual(column)))
-            column->iterating = false;
+        if (record_update(&s->stage, &column->history, state, sizes_of(column))) column->iterating = false;
     }
     resume_selected(s);
 }
@@ -115,9 +115,10 @@ static bool tell_progress(const mixed_solve *s)
 {
     double done = s->done;
     for (const solve_column *column = s->outer.columns; column < s->outer.columns + s->outer.count; column++)
-        done += column->finished
-                    ? 1
-                    : fmax(0, fmin(1, log(column->history.milestone) / log(s->outer.options->tolerance)));
+        done +=
+            column->finished
+                ? 1
+                : fmax(0, fmin(1, log(column->history.milestone.plain) / log(s->outer.options->tolerance)));
     return report_progress(field_report(s->outer.x), "solving", done / s->whole_columns);
 }
 
@@ -140,7 +141,7 @@ static void begin_columns(mixed_solve *s)
         frexp(relative_residual(column) * column->source_norm, &exponent);
         scales[k] = (column_scale){{ldexp(1, INNER_NORM_EXPONENT - exponent), 0},
                                    {ldexp(1, exponent - INNER_NORM_EXPONENT), 0}};
-        column->history = begin_history(relative_residual(column), column->result.iterations);
+        column->history = begin_history(sizes_of(column), column->result.iterations);
         column->result.final_solver = s->stage.solver;
         column->result.final_precision = precision_of(s->stage.storage);
         *host_state(&s->inner, k) = (krylov_state){.selected = 1,
@@ -154,6 +155,7 @@ static void begin_columns(mixed_solve *s)
 
 static void run_stage(mixed_solve *s)
 {
+    restore_better(&s->outer);
     if (!choose_columns(&s->outer, is_unfinished)) return;
     refresh_residuals(&s->outer);
     begin_columns(s);

@@ -140,7 +140,10 @@ static char *divert_output(const launch *trial)
     const cuda_state *cuda = cuda_of(device);
     const size_t bytes = trial->output.column_bytes;
     view *output = (view *)trial->output.field;
-    char *copy = device->backend->allocate(device, trial->output.columns * bytes);
+    const size_t wanted = trial->output.columns * bytes;
+    if (wanted > device->capacity - device->used) return NULL;
+    char *copy =
+        device->backend->allocate(device, wanted); /* waiting launches may use the pool's idle blocks */
     for (int k = 0; copy && k < trial->output.columns; k++)
         cuda_check(
             device,

@@ -4,8 +4,6 @@
 #include "kernels/cuda/layout.h"
 #include "kernels/transfer.h"
 
-enum { MOST_REALS = 4 * LINK_REALS };
-
 typedef struct {
     double values[CELL_SITES][MOST_REALS + 1]; /* the odd length spreads sites over the banks */
     unsigned index[CELL_SITES];

@@ -61,7 +61,8 @@ INLINE bool find_task(task *task, const gpu_sweep *sweep)
 /* Blocks go by the face's cells in x, the column in y, and the parity and face in z. */
 INLINE bool find_face_task(task *task, const gpu_sweep *sweep)
 {
-    const unsigned hop = task->face = blockIdx.z % HOPS, parity = sweep->first_parity + blockIdx.z / HOPS;
+    const unsigned hop = blockIdx.z % HOPS, parity = sweep->first_parity + blockIdx.z / HOPS;
+    task->faces = 1 << hop;
     unsigned rest = 2 * (blockIdx.x * blockDim.x + threadIdx.x), natural = 0, stride = 1, odd = parity;
     unrolled_for (int nu = 0; nu < 4; nu++) {
         const unsigned extent = extent_of(sweep, nu), x = nu != hop / 2 ? rest % extent

@@ -20,7 +20,7 @@ typedef struct {
     site x;
     int column[GROUP];
     bool wanted[GROUP];
-    int face; /* in REGION_FACES, the hop that crosses it */
+    unsigned faces; /* in REGION_FACES, the bit of the hop that crosses it */
 } task;
 
 INLINE int is_wanted(const task *task, int g) { return GROUP == 1 || task->wanted[g]; }
@@ -80,7 +80,7 @@ INLINE site neighbour(site x, int mu, int step)
 INLINE void align_lanes(real *, int, site) {}
 INLINE real turn_lanes(real a, unsigned) { return a; }
 
-INLINE bool is_on_face(const task *task, int hop) { return task->face == hop; }
+INLINE bool is_on_face(const task *task, int hop) { return task->faces >> hop & 1; }
 
 INLINE unsigned face_sites(const gpu_sweep *sweep, int mu)
 {
@@ -159,14 +159,14 @@ INLINE void store_words(char *data, unsigned index, const word *from, int total,
 
 INLINE void load_doubles(real *to, const char *data, unsigned index, int first, int count, int total, int use)
 {
-    word words[2 * CLOVER_REALS];
+    word words[2 * MOST_REALS];
     load_words(words, data, index, 2 * first, 2 * count, 2 * total, use);
     unrolled_for (int k = 0; k < count; k++) to[k] = __hiloint2double(words[2 * k + 1], words[2 * k]);
 }
 
 INLINE void store_doubles(char *data, unsigned index, const real *from, int total, int use)
 {
-    word words[2 * CLOVER_REALS];
+    word words[2 * MOST_REALS];
     unrolled_for (int k = 0; k < total; k++) {
         words[2 * k] = __double2loint(from[k]);
         words[2 * k + 1] = __double2hiint(from[k]);
