@@ -61,7 +61,7 @@ static bool check_on_all_ranks(const session *session, trefoil_status status)
 
 bool session_is_on_gpu(const session *session)
 {
-    return ranks_agree(strncmp(trefoil_context_device(session->context), "gpu", 3) == 0);
+    return strncmp(trefoil_context_device(session->context), "gpu", 3) == 0;
 }
 
 bool session_time(const session *session, double *seconds)

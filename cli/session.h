@@ -30,7 +30,6 @@ void session_close(session *session);
 /* Whether the call that returned `status` succeeded. */
 bool session_check(const session *session, trefoil_status status);
 
-/* Whether every rank is. */
 bool session_is_on_gpu(const session *session);
 
 /* Waits for the devices of all ranks, and gives them one reading of the clock. */

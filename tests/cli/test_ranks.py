@@ -149,6 +149,8 @@ class SeveralRanks(CommandTest):
         self.generate()
         self.assert_all_refuse(2, f"generate no/such/folder {ENDLESS_FIELD}", 1, "cannot write")
         self.assert_all_refuse(2, "info field field", 1, "standard output: No space", {0: "> /dev/full"})
+        if self.result("info field")["device"].startswith("cpu"):
+            self.assert_all_refuse(2, "info field", 1, "(?i)gpu", {1: "--device gpu"})
         self.assert_all_refuse(4, SOLVE, 1, "memory", {2: "--memory-limit 200K"})
 
     def test_signal_to_one_rank_leaves_no_temporary_file(self) -> None:
