@@ -113,7 +113,7 @@ static void a_missing_file_or_folder_is_an_error_on_all(void)
     assert_usable(lattice);
 }
 
-/* As on a node that lacks the file system. */
+/* As on a node that lacks the file system. The messages begin with each rank's own path. */
 static void a_file_that_one_rank_cannot_see(void)
 {
     reference_lattice lattice = use_row(3, least_lattice);
@@ -121,8 +121,8 @@ static void a_file_that_one_rank_cannot_see(void)
         shared_text(blob_save(ildg_file(reference_gauge_create(lattice, SMOOTH_LINKS, 1), 64)));
     const char *missing = shared_path("missing");
     trefoil_gauge *gauge = NULL;
-    assert_fails(agreed(trefoil_gauge_read(test_context(), is_last_rank() ? missing : path, NULL, &gauge)),
-                 TREFOIL_ERROR_FILE, missing);
+    assert_fails(trefoil_gauge_read(test_context(), is_last_rank() ? missing : path, NULL, &gauge),
+                 TREFOIL_ERROR_FILE, kept_text("rank %d", rank_count() - 1));
     assert_usable(lattice);
 }
 

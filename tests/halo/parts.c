@@ -1,28 +1,14 @@
 #include "parts.h"
 
-#include "forcing.h"
-#include "support/trials.h"
+#include "examination.h"
 
 static trefoil_precision program_precision;
-
-typedef struct {
-    reference_dirac reference;
-    trials posed;
-} examination;
-
-static void examine(const void *subject)
-{
-    const examination *exam = subject;
-    trefoil_operator *dirac = make_operator(upload_gauge(exam->reference.gauge), exam->reference.options);
-    assert_passes_trials(dirac, exam->posed, program_precision);
-}
 
 static void check_parts(trefoil_action action, reference_lattice lattice, int columns)
 {
     reference_dirac reference =
         reference_dirac_create(reference_gauge_create(lattice, ROUGH_LINKS, 1), compressed_options(action));
-    examination exam = {reference, trials_of_each_part(&reference, columns)};
-    for_each_halo_choice(ONLY_XYZT, examine, &exam);
+    examine_with_halos(ONLY_XYZT, reference, trials_of_each_part(&reference, columns), program_precision);
 }
 
 static void clover_on_one_column(void) { check_parts(TREFOIL_ACTION_CLOVER, small_lattice, 1); }

@@ -1,39 +1,20 @@
-#include "forcing.h"
-#include "support/operators.h"
+#include "examination.h"
 
-typedef struct {
-    reference_dirac reference;
-    trial posed;
-} examination;
-
-static examination prepare(reference_lattice lattice, int columns)
+static void check_choices(unsigned on_gpu, reference_lattice lattice)
 {
     reference_dirac reference = reference_dirac_create(reference_gauge_create(lattice, ROUGH_LINKS, 1),
                                                        compressed_options(TREFOIL_ACTION_WILSON));
-    return (examination){reference, make_trial(&reference, full_operator(TREFOIL_PRECISION_SINGLE), columns)};
-}
-
-static void examine(const void *subject)
-{
-    const examination *exam = subject;
-    assert_passes_trial(make_operator(upload_gauge(exam->reference.gauge), exam->reference.options),
-                        exam->posed);
+    trial posed = make_trial(&reference, full_operator(TREFOIL_PRECISION_SINGLE), 1);
+    examine_with_halos(on_gpu, reference, (trials){&posed, 1}, posed.use.precision);
 }
 
 static void each_choice_with_and_without_interior_sites(void)
 {
-    const reference_lattice lattices[] = {uneven_lattice, {{4, 8, 4, 4}}};
-    for (int l = 0; l < COUNT(lattices); l++) {
-        examination exam = prepare(lattices[l], 1);
-        for_each_halo_choice(EACH_CHOICE, examine, &exam);
-    }
+    check_choices(EACH_CHOICE, uneven_lattice);
+    check_choices(EACH_CHOICE, (reference_lattice){{4, 8, 4, 4}});
 }
 
-static void check_shape(reference_lattice lattice)
-{
-    examination exam = prepare(lattice, 1);
-    for_each_halo_choice(ONLY_ZT | ONLY_XYZT, examine, &exam);
-}
+static void check_shape(reference_lattice lattice) { check_choices(ONLY_ZT | ONLY_XYZT, lattice); }
 
 static void each_shape(void) { for_each_shape(check_shape); }
 
@@ -47,11 +28,7 @@ static void batches_grow_and_shrink(void)
         assert_matches_reference(&twin, full_operator(TREFOIL_PRECISION_SINGLE), batches[b]);
 }
 
-static void a_tuned_kernel(void)
-{
-    examination exam = prepare(tuned_lattice, 1);
-    for_each_halo_choice(ONLY_ZT, examine, &exam);
-}
+static void a_tuned_kernel(void) { check_choices(ONLY_ZT, tuned_lattice); }
 
 int main(void)
 {
