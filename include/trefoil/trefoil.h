@@ -131,7 +131,8 @@ TREFOIL_API trefoil_status trefoil_context_synchronize(trefoil_context *context)
 /* Local. Bytes of device memory in use now, and the most so far. Either pointer may be null. */
 TREFOIL_API trefoil_status trefoil_context_memory(trefoil_context *context, size_t *used, size_t *peak);
 
-/* Measures bytes per second far beyond cache: a copy on a GPU, the triad a = b + s c on a CPU. */
+/* Measures bytes per second far beyond cache: a copy on a GPU, the triad a = b + s c on a CPU. It is
+ * the mean over ranks. */
 TREFOIL_API trefoil_status trefoil_context_bandwidth(trefoil_context *context, double *bytes_per_second);
 
 typedef struct {

@@ -138,8 +138,10 @@ trefoil_status trefoil_context_memory(trefoil_context *context, size_t *used, si
 trefoil_status trefoil_context_bandwidth(trefoil_context *context, double *bytes_per_second)
 {
     if (!context) return TREFOIL_ERROR_ARGUMENT;
-    if (enter(context) && require_given(context, bytes_per_second, "bytes_per_second"))
-        *bytes_per_second = device_bandwidth(&context->device);
+    if (enter(context) && require_given(context, bytes_per_second, "bytes_per_second")) {
+        *bytes_per_second = device_bandwidth(&context->device) / context->comm.size;
+        comm_sum(&context->comm, bytes_per_second, 1);
+    }
     return leave(context);
 }
 

@@ -35,7 +35,7 @@ trefoil_status trefoil_gauge_read(trefoil_context *context, const char *path,
     if (!context) return TREFOIL_ERROR_ARGUMENT;
     trefoil_read_options options = TREFOIL_READ_DEFAULTS;
     if (enter(context) && require_given(context, created, "gauge") && require_given(context, path, "path") &&
-        take_options(context, &options, sizeof options, given))
+        take_options(context, &options, sizeof options, given) && comm_agree(&context->comm))
         *created = wrap(context, gauge_file_read(&context->device, path, &options));
     return leave(context);
 }
@@ -60,7 +60,7 @@ trefoil_status trefoil_gauge_write(const trefoil_gauge *handle, const char *path
     trefoil_context *context = handle->context;
     trefoil_write_options options = TREFOIL_WRITE_DEFAULTS;
     if (enter(context) && require_given(context, path, "path") &&
-        take_options(context, &options, sizeof options, given))
+        take_options(context, &options, sizeof options, given) && comm_agree(&context->comm))
         gauge_file_write(handle->gauge, path, &options);
     return leave(context);
 }

@@ -22,6 +22,7 @@ static void set_boundaries(hop_form *form, hop_fields *fields, const lattice *la
     form->split = form->has_factor = lattice->split;
     for (int mu = 0; mu < 4; mu++) {
         const double phase = remainder(phases[mu], 2);
+        form->twisted |= (phase != round(phase)) << mu;
         if (lattice->split >> mu & 1) {
             for (int backward = 0; backward < 2; backward++)
                 set_factor(fields->halo_factor[2 * mu + backward],
@@ -29,7 +30,7 @@ static void set_boundaries(hop_form *form, hop_fields *fields, const lattice *la
             continue;
         }
         form->has_factor |= (phase != 0) << mu;
-        form->twisted |= (phase != round(phase)) << mu;
+
         set_factor(fields->boundary[mu], phase);
     }
 }

@@ -65,7 +65,7 @@ field field_pad(field source, int depth)
     const field padded = field_create(domain, source.shape, "a field with halos");
     domain_release(domain);
     copy_box(padded, owned_box(&wider), source, whole_box(plain));
-    padded_refresh(padded, margin);
+    for (int k = 0; k < source.shape.columns; k++) padded_refresh(field_columns(padded, k, 1), margin);
     return padded;
 }
 

@@ -88,12 +88,24 @@ static double plaquette_discrepancy(const loaded_file *loaded)
     return discrepancy(loaded->description.plaquette, loaded->plaquette);
 }
 
+static bool fits_grid(const comm *shared, const file_description *description)
+{
+    report ignored = {0};
+    comm trial = *shared;
+    lattice lattice;
+    trial.report = &ignored;
+    return lattice_initialise(&trial, &lattice, description->dims);
+}
+
 /* Keeps the first reading if it reproduces the plaquette, and otherwise the one that comes nearer. */
 static bool load_either(device *device, const file_reader *reader, const file_description *first,
                         const file_description *second, loaded_file *loaded)
 {
     const bool first_fits = fits_given_dims(reader, first), second_fits = fits_given_dims(reader, second);
     if (first_fits != second_fits) return load(device, reader, first_fits ? first : second, loaded);
+    if (!fits_grid(device->comm, first) && fits_grid(device->comm, second) &&
+        load(device, reader, second, loaded) && plaquette_discrepancy(loaded) <= 1)
+        return true;
     if (!load(device, reader, first, loaded)) {
         /* The message may name a site or a direction, which the other order would call something else. */
         if (device->report->status == TREFOIL_ERROR_FILE)

@@ -47,6 +47,16 @@ INLINE colour_vector transported(const su3 *u, int adjoint, const colour_vector 
     return out;
 }
 
+/* Adds weight times row s of (1 + sign g_mu) psi, and the lower row that follows from it. */
+INLINE void add_row(spinor *sum, const colour_vector *row, int mu, int s, real sign, real weight)
+{
+    const int lower = gamma_column(mu, s);
+    unrolled_for (int c = 0; c < 3; c++) {
+        sum->s[s].c[c] = add_scaled(sum->s[s].c[c], weight, row->c[c]);
+        sum->s[lower].c[c] = add_turned(sum->s[lower].c[c], sign * weight, row->c[c], gamma_turns(mu, lower));
+    }
+}
+
 INLINE void add_halo_hop(spinor *sum, const task *task, const hop_form *form, const hop_fields *fields,
                          int hop, real factor)
 {
@@ -57,29 +67,25 @@ INLINE void add_halo_hop(spinor *sum, const task *task, const hop_form *form, co
     if (step > 0) factor *= load_link(&u, fields->links, task->x, mu, STORAGE, form->link_reals, USE_AGAIN);
     const cplx boundary =
         make_complex(real_argument(fields->halo_factor[hop][0]), real_argument(fields->halo_factor[hop][1]));
-    const cplx weight = scaled(choose(crosses, factor, splat(0)), boundary);
+
     for_each_column (g, task) {
         colour_vector rows[2];
         load_face(rows, fields->halos[hop], task->column[g], neighbour(task->x, mu, step), hop ^ 1);
         unrolled_for (int s = 0; s < 2; s++) {
-            const int lower = gamma_column(mu, s);
-            const colour_vector moved = step > 0 ? transported(&u, 0, &rows[s]) : rows[s];
-            unrolled_for (int c = 0; c < 3; c++) {
-                const cplx term = product(weight, moved.c[c]);
-                sum[g].s[s].c[c] = plus(sum[g].s[s].c[c], term);
-                sum[g].s[lower].c[c] = add_turned(sum[g].s[lower].c[c], splat(form->adjoint ? step : -step),
-                                                  term, gamma_turns(mu, lower));
-            }
+            colour_vector moved = step > 0 ? transported(&u, 0, &rows[s]) : rows[s];
+            unrolled_for (int c = 0; c < 3; c++) moved.c[c] = product(boundary, moved.c[c]);
+            add_row(&sum[g], &moved, mu, s, splat(form->adjoint ? step : -step),
+                    choose(crosses, factor, splat(0)));
         }
     }
 }
 
-/* Adds the hops across split boundaries, to which set_hops() gave a factor of 0. */
+/* Adds the hops across the boundaries of those directions, whose own factor is 0. */
 INLINE void add_halo_hops(spinor *sum, const task *task, const hop_form *form, const hop_fields *fields,
-                          real factor)
+                          int directions, real factor)
 {
-    if (!form->split) return;
+    if (!directions) return;
     unrolled_for (int hop = 0; hop < HOPS; hop++)
-        if (form->split >> hop / 2 & 1) add_halo_hop(sum, task, form, fields, hop, factor);
+        if (directions >> hop / 2 & 1) add_halo_hop(sum, task, form, fields, hop, factor);
 }
 #endif

@@ -26,16 +26,18 @@ INLINE int hop_step(int hop) { return hop % 2 ? -1 : 1; }
 /* A link as a hop uses it: in the lanes of the task's site, and with the boundary's factor. */
 typedef struct {
     su3 u;
-    real weight; /* which u lacks */
+    real scale;  /* which u lacks */
+    real weight; /* that, times any of the factor that u lacks */
 } hop_link;
 
 INLINE hop_link load_hop_link(const hop_form *form, const hop_fields *fields, site x, int mu, int step)
 {
     const site from = step > 0 ? x : neighbour(x, mu, step);
     hop_link link;
-    link.weight = load_link(&link.u, fields->links, from, mu, STORAGE, form->link_reals, USE_ONCE);
+    link.scale = load_link(&link.u, fields->links, from, mu, STORAGE, form->link_reals, USE_ONCE);
     if (step < 0) align_lanes((real *)&link, LINK_REALS + (STORAGE == STORAGE_HALF), from);
 
+    link.weight = link.scale;
     if (!(form->has_factor >> mu & 1) || !may_cross_boundary(x, mu, step)) return link;
     const lane_mask crosses = crosses_boundary(x, mu, step);
     const cplx factor = make_complex(choose(crosses, real_argument(fields->boundary[mu][0]), splat(1)),
@@ -77,8 +79,4 @@ INLINE void add_transported_row(colour_vector *upper, colour_vector *lower, cons
     }
 }
 
-/* Each target orders the work in its own way, in
- *     void set_hops(spinor *out, const task *task, const hop_form *form, const hop_fields *fields, real
- * factor) which sets out = factor H in for the task's columns. */
-#include HOP_ORDER
 #endif

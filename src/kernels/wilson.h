@@ -28,6 +28,11 @@ typedef struct {
 #include "kernels/clover.h"
 #include "kernels/products.h"
 
+/* Each target orders the hop in its own way, in
+ *     void set_hops(spinor *out, const task *task, const hop_form *form, const hop_fields *fields, real
+ * factor) which sets out = factor H in for the task's columns. */
+#include HOP_ORDER
+
 INLINE void finish_wilson_column(const wilson_arguments *a, const task *task, int g, spinor *v)
 {
     const int column = task->column[g];
@@ -51,7 +56,7 @@ INLINE void wilson(const wilson_arguments *a, const task *task)
     spinor v[GROUP];
 
     set_hops(v, task, &a->form.hop, &a->hop, real_argument(a->factor));
-    add_halo_hops(v, task, &a->form.hop, &a->hop, real_argument(a->factor));
+
     if (mode == WILSON_ADD_DIVIDE)
         for_each_column (g, task) {
             const spinor source = load_spinor(a->source, task->column[g], task->x, STORAGE);

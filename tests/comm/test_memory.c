@@ -105,7 +105,8 @@ static void a_propagator_narrows_its_batches_on_all(void)
 {
     solution unlimited = propagator_within(0);
     const size_t most = memory_peak();
-    const size_t limits[] = {most - 1, most * 2 / 3};
+    /* A GPU has halos in every direction here, and no batch is narrower than the padded links. */
+    const size_t limits[] = {most - 1, is_on_gpu() ? most - most / 50 : most * 2 / 3};
     for (int l = 0; l < COUNT(limits); l++) {
         size_t mark = begin_variant("%zu of %zu bytes", limits[l], most);
         assert_solutions_equal(propagator_within(limits[l]), unlimited);

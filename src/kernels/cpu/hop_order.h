@@ -93,4 +93,5 @@ INLINE void set_hops(spinor *out, const task *task, const hop_form *form, const 
         hop_alone(out, task, form, fields, 1, factor);
     else
         hop_alone(out, task, form, fields, 0, factor);
+    add_halo_hops(out, task, form, fields, form->split, factor);
 }

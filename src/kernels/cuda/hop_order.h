@@ -1,17 +1,41 @@
 /* A GPU thread goes direction by direction, and keeps each link in registers for all its columns. */
 #pragma once
 
-INLINE void add_one_hop(spinor *sum, const task *task, const hop_form *form, const hop_fields *fields, int mu,
-                        int step, real factor)
+/* Every warp has sites at both ends of x. Branching to their halos would leave most lanes idle, so all
+ * lanes load them, and those that do not cross give them no weight. */
+INLINE int has_inline_halo(const hop_form *form, int mu)
 {
-    const int sign = form->adjoint ? step : -step;
+    return mu == 0 && form->split & 1 && !(form->twisted & 1);
+}
+
+INLINE void choose_row(colour_vector *row, lane_mask replace, const colour_vector *other)
+{
+    unrolled_for (int c = 0; c < 3; c++)
+        row->c[c] = make_complex(choose(replace, other->c[c].re, row->c[c].re),
+                                 choose(replace, other->c[c].im, row->c[c].im));
+}
+
+INLINE void add_one_hop(spinor *sum, const task *task, const hop_form *form, const hop_fields *fields,
+                        int hop, real factor)
+{
+    const int mu = hop / 2, step = hop_step(hop), sign = form->adjoint ? step : -step,
+              inline_halo = has_inline_halo(form, mu);
+    const site y = neighbour(task->x, mu, step);
+    const lane_mask from_halo = inline_halo && crosses_boundary(task->x, mu, step);
     const hop_link link = load_hop_link(form, fields, task->x, mu, step);
+    const real halo_weight = choose(from_halo, factor * real_argument(fields->halo_factor[hop][0]), splat(0));
     for_each_column (g, task) {
         spinor psi;
-        const place at = spinor_place(fields->in, task->column[g], neighbour(task->x, mu, step), STORAGE);
-        const real weight = factor * link.weight * load_raw((real *)&psi, at, 0, SPINOR_REALS, USE_AGAIN);
+        colour_vector halo[2];
+        real weight = factor * link.weight *
+                      load_raw((real *)&psi, spinor_place(fields->in, task->column[g], y, STORAGE), 0,
+                               SPINOR_REALS, USE_AGAIN);
+        if (inline_halo) load_face(halo, fields->halos[hop], task->column[g], y, hop ^ 1);
+        if (inline_halo && step > 0) weight = choose(from_halo, halo_weight * link.scale, weight);
         unrolled_for (int s = 0; s < 2; s++) {
-            const colour_vector h = project_row(&psi.s[s], &psi.s[gamma_column(mu, s)], mu, s, sign);
+            colour_vector h = project_row(&psi.s[s], &psi.s[gamma_column(mu, s)], mu, s, sign);
+            if (inline_halo && step > 0) choose_row(&h, from_halo, &halo[s]);
+            if (inline_halo && step < 0) add_row(&sum[g], &halo[s], mu, s, splat(sign), halo_weight);
             add_transported_row(&sum[g].s[s], &sum[g].s[gamma_column(mu, s)], &link.u, step < 0, &h, mu, s,
                                 sign, weight);
         }
@@ -22,6 +46,6 @@ INLINE void set_hops(spinor *out, const task *task, const hop_form *form, const 
                      real factor)
 {
     for_each_column (g, task) out[g] = zero_spinor();
-    unrolled_for (int hop = 0; hop < HOPS; hop++)
-        add_one_hop(out, task, form, fields, hop / 2, hop_step(hop), factor);
+    unrolled_for (int hop = 0; hop < HOPS; hop++) add_one_hop(out, task, form, fields, hop, factor);
+    add_halo_hops(out, task, form, fields, form->split & ~has_inline_halo(form, 0), factor);
 }

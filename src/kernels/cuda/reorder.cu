@@ -37,8 +37,9 @@ INLINE void move_array(staged_sites *staged, const reorder_arguments *a, int sit
 INLINE void move_field(staged_sites *staged, const reorder_arguments *a, int sites)
 {
     const int bytes = a->field_real_bytes, packet_reals = PACKET_BYTES / bytes;
+    const int packets = (a->reals + packet_reals - 1) / packet_reals;
     for (int part = 0; part < a->parts; part++)
-        for (int n = threadIdx.x; n < CELL_SITES * (a->reals + a->reals % packet_reals); n += blockDim.x) {
+        for (int n = threadIdx.x; n < CELL_SITES * packets * packet_reals; n += blockDim.x) {
             const int site = n / packet_reals % CELL_SITES,
                       k = n / (packet_reals * CELL_SITES) * packet_reals + n % packet_reals;
             if (site >= sites || k >= a->reals) continue;
