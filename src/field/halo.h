@@ -10,7 +10,7 @@ typedef struct {
 } halo;
 
 /* Collective. Makes room for two records of FACE_REALS for each column and face site of `in`. */
-void halo_prepare(halo *halo, field in);
+void halo_prepare(halo *prepared, field in);
 
 /* `pack` fills the `send` views. The sites that need no halo get `interior`, and the others `boundary`,
  * which reads the `receive` views. Those two are launches of the same sites, columns and sums. */
