@@ -79,6 +79,18 @@ const char *shared_text(const char *text)
     return copy_from_first_rank(text, &count);
 }
 
+static void wait_for_all(void *unused)
+{
+    (void)unused;
+    MPI_Barrier(communicator);
+}
+
+const char *shared_folder(void)
+{
+    const char *folder = shared_text(kept_folder());
+    return keep((void *)folder, wait_for_all);
+}
+
 void assert_same_on_all(const void *bytes, size_t count)
 {
     size_t first_count = count;

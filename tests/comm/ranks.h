@@ -23,6 +23,9 @@ trefoil_context_options shared_options(void);
 /* Rank 0's text. */
 const char *shared_text(const char *text);
 
+/* Collective. A kept folder of the first rank's, which is removed only once every rank has done with it. */
+const char *shared_folder(void);
+
 void assert_same_on_all(const void *bytes, size_t count);
 
 /* Asserts that all ranks got this status and the same message, and returns the status. */

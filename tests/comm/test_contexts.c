@@ -117,7 +117,7 @@ static void ranks_share_one_kernel_cache(void)
 {
     const double expected = random_norm2();
     trefoil_context_options options = shared_options();
-    options.cache = shared_text(kept_folder());
+    options.cache = shared_folder();
     for (int round = 0; round < 3; round++) {
         if (round == 2 && own_rank() == 0) for_each_cache_file(options.cache, truncate_file);
         size_t mark = begin_variant("round %d", round);

@@ -50,7 +50,7 @@ static void a_null_argument_of_a_gauge_call_on_one_rank(void)
     reference_lattice lattice = use_row(3, least_lattice);
     trefoil_gauge *gauge = make_gauge(lattice), *created = NULL;
     reference_gauge own = own_links(reference_gauge_create(lattice, SMOOTH_LINKS, 1));
-    const char *path = shared_text(kept_text("%s/links", kept_folder()));
+    const char *path = kept_text("%s/links", shared_folder());
     double values[2];
     assert_all_refuse(trefoil_gauge_create(test_context(), NULL_ON_LAST(lattice.extent), &created));
     assert_all_refuse(trefoil_gauge_import(gauge, NULL_ON_LAST(own.links), NULL));
@@ -135,7 +135,7 @@ static void one_rank_interrupts_writing_or_reading(void)
 {
     int reports_left = -1;
     reference_lattice lattice = use_interrupting_context(&reports_left);
-    const char *path = shared_text(kept_text("%s/links", kept_folder()));
+    const char *path = kept_text("%s/links", shared_folder());
     trefoil_gauge *gauge = make_gauge(lattice), *loaded = NULL;
     assert_ok(trefoil_gauge_write(gauge, path, NULL));
     const blob earlier = blob_load(path);

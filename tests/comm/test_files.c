@@ -1,10 +1,7 @@
 #include "io/reading.h"
 #include "usable.h"
 
-static const char *shared_path(const char *name)
-{
-    return kept_text("%s/%s", shared_text(kept_folder()), name);
-}
+static const char *shared_path(const char *name) { return kept_text("%s/%s", shared_folder(), name); }
 
 static trefoil_file_info assert_holds_links(const char *path, sample_kind kind, reference_gauge links)
 {

@@ -88,7 +88,7 @@ static void check_limits(bool (*work)(reference_lattice lattice, const char *pat
 
 static void each_allocation_may_fail(void)
 {
-    const char *path = shared_text(kept_text("%s/links", kept_folder()));
+    const char *path = kept_text("%s/links", shared_folder());
     check_limits(make_links, path);
     check_limits(solve_on_links, path);
 }
