@@ -59,9 +59,11 @@ static bool saves_arithmetic(const wilson_operator *self, int columns)
     return columns > 1 && field_device(self->gauge->links)->is_gpu && !self->options.link_reals;
 }
 
-static int fewest_link_reals(const wilson_operator *self, int columns)
+/* In single precision even a batch waits for the cache. */
+static int fewest_link_reals(const wilson_operator *self, int storage, int columns)
 {
-    return self->options.link_reals ? self->options.link_reals : saves_arithmetic(self, columns) ? 12 : 8;
+    if (self->options.link_reals) return self->options.link_reals;
+    return saves_arithmetic(self, columns) && storage != STORAGE_SINGLE ? 12 : 8;
 }
 
 /* Makes whatever is missing or stale. */
@@ -126,8 +128,9 @@ static void apply(linop *op, trefoil_part part, bool adjoint, field out, field i
     if (!check_parities(field_report(out), part, out.shape.parity, in.shape.parity)) return;
     const int storage = in.shape.storage;
     const bool is_local = part == TREFOIL_PART_SITE || part == TREFOIL_PART_SITE_INVERSE;
-    wilson_stencil stencil = find_stencil(
-        self, storage, is_local ? 0 : fewest_link_reals(self, in.shape.columns), part != TREFOIL_PART_HOP);
+    wilson_stencil stencil =
+        find_stencil(self, storage, is_local ? 0 : fewest_link_reals(self, storage, in.shape.columns),
+                     part != TREFOIL_PART_HOP);
     const application how = {.adjoint = adjoint};
     if (part >= TREFOIL_PART_SITE_INVERSE) prepare_inverse(self, &stencil, storage, in.shape.columns);
     if (is_local)
@@ -146,8 +149,8 @@ static linear_system *open_system(linop *op, const system_request *request)
     wilson_operator *self = (wilson_operator *)op;
     const wilson_stencil exact =
         find_stencil(self, STORAGE_DOUBLE, self->options.link_reals == LINK_REALS ? LINK_REALS : 12, true);
-    wilson_stencil inner =
-        find_stencil(self, request->storage, fewest_link_reals(self, request->whole_columns), true);
+    wilson_stencil inner = find_stencil(
+        self, request->storage, fewest_link_reals(self, request->storage, request->whole_columns), true);
     if (request->even_odd != TREFOIL_EVEN_ODD_NONE)
         prepare_inverse(self, &inner, request->storage, request->whole_columns);
     return wilson_system_open(&exact, &inner, request);
@@ -171,5 +174,5 @@ wilson_operator *wilson_create(gauge *gauge, const trefoil_operator_options *opt
 
 int wilson_link_reals(wilson_operator *self, int storage, int columns)
 {
-    return find_stencil(self, storage, fewest_link_reals(self, columns), false).links.reals;
+    return find_stencil(self, storage, fewest_link_reals(self, storage, columns), false).links.reals;
 }

@@ -75,7 +75,7 @@ INLINE void combine(const combine_arguments *a, const task *task)
         }
     for_each_column (g, task)
         if (a->store && is_wanted(task, g))
-            store_spinor(a->y, task->column[g], task->x, a->form.y_storage, &y[g], USE_AGAIN);
+            store_spinor(a->y, task->column[g], task->x, a->form.y_storage, &y[g], output_use(task));
     if (a->take_sums) emit_norms_and_dots(a, task, y);
 }
 #endif
