@@ -16,10 +16,11 @@ typedef struct {
     scalar *minus_one; /* on the device */
 } custom_system;
 
+/* The callback may communicate, so every rank enters it or none does. */
 static void call(custom_operator *self, bool adjoint, field out, field in)
 {
     report *report = &self->context->report;
-    if (!report_ok(report) || in.shape.columns == 0) return;
+    if (in.shape.columns == 0 || !comm_agree(&self->context->comm)) return;
     trefoil_spinor out_handle = {self->context, field_columns(out, 0, out.shape.columns), NULL, 1};
     trefoil_spinor in_handle = {self->context, field_columns(in, 0, in.shape.columns), NULL, 1};
     const bool applied = self->options.apply(self->options.user, &out_handle, &in_handle, adjoint);
@@ -27,6 +28,7 @@ static void call(custom_operator *self, bool adjoint, field out, field in)
         report_clear(report); /* of a call whose failure it has dealt with */
     else
         report_failure(report, TREFOIL_ERROR_INTERRUPTED, "the custom operator gave up");
+    report->is_shared = false; /* other ranks may have dealt with it */
 }
 
 static void apply_in_system(linear_system *system, field out, field in, const application *how)
