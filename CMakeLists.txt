@@ -1,6 +1,6 @@
 cmake_minimum_required(VERSION 3.18)
 
-file(STRINGS include/trefoil/trefoil.h version_line REGEX "define TREFOIL_VERSION ")
+file(STRINGS include/trefoil/context.h version_line REGEX "define TREFOIL_VERSION ")
 string(REGEX MATCH "[0-9.]+" version "${version_line}")
 project(Trefoil VERSION ${version} LANGUAGES C)
 

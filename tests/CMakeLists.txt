@@ -91,5 +91,5 @@ endif()
 
 add_test(NAME test_api_exports
     COMMAND ${CMAKE_COMMAND} -DNM=${CMAKE_NM} -DSHARED=$<TARGET_FILE:trefoil>
-            -DSTATIC=$<TARGET_FILE:trefoil_static> -DHEADER=${PROJECT_SOURCE_DIR}/include/trefoil/trefoil.h
+            -DSTATIC=$<TARGET_FILE:trefoil_static> -DHEADERS=${PROJECT_SOURCE_DIR}/include/trefoil
             -P ${CMAKE_CURRENT_SOURCE_DIR}/api/exports.cmake)

@@ -1,7 +1,8 @@
-# Fails unless the libraries SHARED and STATIC export the functions that HEADER declares, and nothing else.
+# Fails unless the libraries SHARED and STATIC export the functions that the folder HEADERS declares, and no others.
 
-file(READ ${HEADER} header)
-string(REGEX MATCHALL "\nTREFOIL_API [^(]*" declared "${header}")
+file(GLOB headers ${HEADERS}/*.h)
+execute_process(COMMAND ${CMAKE_COMMAND} -E cat ${headers} OUTPUT_VARIABLE text)
+string(REGEX MATCHALL "\nTREFOIL_API [^(]*" declared "${text}")
 list(TRANSFORM declared REPLACE ".*[ *]" "")
 
 function(require_exports library)

@@ -1,0 +1,114 @@
+/* Gauge fields and their files. The conventions of trefoil.h hold. */
+
+#ifndef TREFOIL_GAUGE_H
+#define TREFOIL_GAUGE_H
+
+#include "context.h"
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/* ---- Gauge fields ---- */
+
+/* Links in double precision, used as stored. Operators derive the smaller copies that they need, and
+ * notice when the links change. */
+typedef struct trefoil_gauge trefoil_gauge;
+
+/* Makes the unit field. */
+TREFOIL_API trefoil_status trefoil_gauge_create(trefoil_context *context, const int dims[4],
+                                                trefoil_gauge **gauge);
+TREFOIL_API void trefoil_gauge_destroy(trefoil_gauge *gauge);
+
+/* Local. */
+TREFOIL_API trefoil_status trefoil_gauge_dims(const trefoil_gauge *gauge, int dims[4]);
+
+/* A non-finite link is an error, here and in any later use of the field, until it is imported again. */
+TREFOIL_API trefoil_status trefoil_gauge_import(trefoil_gauge *gauge, const void *links,
+                                                const trefoil_layout *layout);
+TREFOIL_API trefoil_status trefoil_gauge_export(const trefoil_gauge *gauge, void *links,
+                                                const trefoil_layout *layout);
+
+/* Draws every link uniformly from SU(3). */
+TREFOIL_API trefoil_status trefoil_gauge_randomize(trefoil_gauge *gauge, uint64_t seed);
+
+/* Means of Re tr / 3, and of tr / 3 for the Polyakov loop in time: 1 on the unit field. */
+TREFOIL_API trefoil_status trefoil_gauge_plaquette(const trefoil_gauge *gauge, double *plaquette);
+TREFOIL_API trefoil_status trefoil_gauge_link_trace(const trefoil_gauge *gauge, double *link_trace);
+TREFOIL_API trefoil_status trefoil_gauge_polyakov(const trefoil_gauge *gauge, double polyakov[2]);
+
+typedef struct {
+    size_t size;
+    double beta;
+    int sweeps;
+    int overrelaxations; /* passes after each heatbath pass, from 0 to 1000 */
+    uint64_t seed;
+    int first_sweep; /* sweeps already made with this seed, to continue its random stream */
+} trefoil_heatbath_options;
+
+#define TREFOIL_HEATBATH_DEFAULTS                         \
+    {                                                     \
+        sizeof(trefoil_heatbath_options), 6.0, 1, 4, 1, 0 \
+    }
+
+/* Updates SU(3) links with the quenched Wilson action. The result does not depend on the threads. */
+TREFOIL_API trefoil_status trefoil_gauge_heatbath(trefoil_gauge *gauge,
+                                                  const trefoil_heatbath_options *options);
+
+/* ---- Gauge files ---- */
+
+typedef enum {
+    TREFOIL_FORMAT_ILDG,
+    TREFOIL_FORMAT_MILC,
+    TREFOIL_FORMAT_NERSC,
+    TREFOIL_FORMAT_OPENQCD,
+    TREFOIL_FORMAT_SCIDAC,    /* read only */
+    TREFOIL_FORMAT_DDALPHAAMG /* read only */
+} trefoil_format;
+
+typedef struct {
+    size_t size;
+    int dims[4];        /* for a file that states none; zeros otherwise, or they must agree with it */
+    bool ignore_checks; /* a wrong checksum, plaquette or link trace is a warning, not an error */
+} trefoil_read_options;
+
+#define TREFOIL_READ_DEFAULTS                             \
+    {                                                     \
+        sizeof(trefoil_read_options), {0, 0, 0, 0}, false \
+    }
+
+/* Where a field came from. It belongs to the field, and later versions may add members at its end. */
+typedef struct {
+    trefoil_format format;
+    int bits;          /* of a real number in the file */
+    char checksum[24]; /* in hexadecimal, as the format writes it; empty if the file has none */
+    bool checksum_verified, plaquette_verified;
+} trefoil_file_info;
+
+/* Detects the format from the content, and verifies what the file states. */
+TREFOIL_API trefoil_status trefoil_gauge_read(trefoil_context *context, const char *path,
+                                              const trefoil_read_options *options, trefoil_gauge **gauge);
+
+/* Local. Null unless the field was read from a file and has not changed since. */
+TREFOIL_API const trefoil_file_info *trefoil_gauge_file_info(const trefoil_gauge *gauge);
+
+typedef struct {
+    size_t size;
+    trefoil_format format;
+    int bits; /* 32 or 64; 0: 64, unless the format has only 32 */
+} trefoil_write_options;
+
+#define TREFOIL_WRITE_DEFAULTS                                \
+    {                                                         \
+        sizeof(trefoil_write_options), TREFOIL_FORMAT_ILDG, 0 \
+    }
+
+/* Writes beside `path` and renames, so an earlier file stays whole whatever happens. */
+TREFOIL_API trefoil_status trefoil_gauge_write(const trefoil_gauge *gauge, const char *path,
+                                               const trefoil_write_options *options);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif
