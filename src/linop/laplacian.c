@@ -1,0 +1,135 @@
+#include "linop/laplacian.h"
+
+#include "base/memory.h"
+#include "field/halo.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum { HOP_FLOPS = 72, KERNEL_SPINS = 4 };
+
+static void set_boundary(laplacian_arguments *arguments, const laplacian_operator *laplacian)
+{
+    for (int hop = 0; hop < HOPS; hop++) {
+        const complex_number given = laplacian->boundary[hop / 2];
+        const bool applies = is_at_boundary(&laplacian->links.domain->lattice, hop / 2, hop % 2);
+        arguments->boundary[hop] = (complex_number){make_number(applies ? given.re.wide : 1),
+                                                    make_number(applies ? hop_step(hop) * given.im.wide : 0)};
+        if (given.re.wide != 1 || given.im.wide != 0) arguments->form.has_factor |= 1 << hop / 2;
+    }
+}
+
+static launch_cost pass_cost(const laplacian_operator *laplacian, const laplacian_pass *pass)
+{
+    const int vectors = 2 + (pass->source.domain != NULL);
+    const field_shape shape = pass->out.shape;
+    return (launch_cost){laplacian->directions * (double)site_bytes(laplacian->links.shape),
+                         vectors * (double)site_bytes(shape),
+                         2.0 * laplacian->directions * spins_of(shape) * HOP_FLOPS + vectors * shape.reals};
+}
+
+static void launch_with_halos(const launch *boundary, laplacian_arguments *arguments, field in, int split)
+{
+    field pairs = in;
+    pairs.shape.layers *= spin_pairs(arguments->form.spins);
+    halo halo;
+    halo_prepare(&halo, pairs);
+    pack_colours_arguments faces = {{arguments->form.spins}, .in = in.view, .links = arguments->links};
+    memcpy(faces.faces, halo.send, sizeof halo.send);
+    memcpy(arguments->halos, halo.receive, sizeof halo.receive);
+    launch pack = launch_over(in, KERNEL_pack_colours, &faces);
+    pack.spins = KERNEL_SPINS;
+    pack.mask = boundary->mask;
+
+    argument_buffer without_halos;
+    const launch interior = launch_with_arguments(boundary, &without_halos);
+    arguments->form.halos = split;
+    halo_run(&halo, pack, interior, *boundary);
+}
+
+void run_laplacian(const laplacian_operator *laplacian, const laplacian_pass *pass)
+{
+    const int directions = laplacian->directions;
+    laplacian_arguments arguments = {.form = {.spins = spins_of(pass->out.shape),
+                                              .directions = directions,
+                                              .has_source = pass->source.domain != NULL},
+                                     .in = pass->in.view,
+                                     .out = pass->out.view,
+                                     .source = pass->source.view,
+                                     .links = laplacian->links.view,
+                                     .factor = make_number(-pass->factor),
+                                     .diagonal = make_number(pass->diagonal + 2 * directions * pass->factor),
+                                     .source_factor = make_number(pass->source_factor)};
+    set_boundary(&arguments, laplacian);
+    launch launch = launch_over(pass->out, KERNEL_laplacian, &arguments);
+    tune_launch(&launch, &arguments.out, pass->out);
+    launch.spins = KERNEL_SPINS;
+    launch.mask = pass->mask;
+    launch.cost = pass_cost(laplacian, pass);
+    const int split = pass->out.domain->lattice.split & ((1 << directions) - 1);
+    if (split)
+        launch_with_halos(&launch, &arguments, pass->in, split);
+    else
+        device_launch(&launch);
+}
+
+typedef struct {
+    linear_system system;
+    const laplacian_operator *laplacian;
+    scalar *minus_one; /* on the device */
+} laplacian_system;
+
+static void apply_in_system(linear_system *system, field out, field in, const application *how)
+{
+    run_laplacian(((laplacian_system *)system)->laplacian,
+                  &(laplacian_pass){out, in, .factor = 1, .mask = how->mask});
+    finish_application(out, in, how);
+}
+
+static void residual(linear_system *system, field r, field x, field b, column_mask mask)
+{
+    apply_in_system(system, r, x, &(application){.mask = mask});
+    subtract_from_source(r, b, ((laplacian_system *)system)->minus_one, mask);
+}
+
+static void close_system(linear_system *system)
+{
+    laplacian_system *self = (laplacian_system *)system;
+    device_release(field_device(self->laplacian->links), self->minus_one);
+    free(self);
+}
+
+static linear_system *open_system(linop *op, const system_request *request)
+{
+    device *device = request->domain->device;
+    laplacian_system *self = host_allocate(device->report, 1, sizeof *self, "a linear system");
+    if (!self) return NULL;
+    *self = (laplacian_system){{.parity = PARITY_BOTH,
+                                .positive = true,
+                                .replayable = true,
+                                .apply = apply_in_system,
+                                .residual = residual,
+                                .close = close_system},
+                               (laplacian_operator *)op,
+                               device_allocate(device, sizeof(scalar), "a linear system")};
+    device_upload(device, self->minus_one, &(scalar){-1, 0}, sizeof(scalar));
+    return &self->system;
+}
+
+static void apply(linop *op, trefoil_part part, bool adjoint, field out, field in)
+{
+    (void)part;
+    (void)adjoint;
+    run_laplacian((laplacian_operator *)op, &(laplacian_pass){out, in, .factor = 1});
+}
+
+laplacian_operator laplacian_of(field links, int directions, const complex_number boundary[4])
+{
+    laplacian_operator laplacian = {
+        .op = {STORAGE_DOUBLE, TREFOIL_SOLVER_CG, apply, .open_system = open_system},
+        .links = links,
+        .directions = directions};
+    for (int mu = 0; mu < 4; mu++)
+        laplacian.boundary[mu] = boundary ? boundary[mu] : (complex_number){make_number(1), make_number(0)};
+    return laplacian;
+}
