@@ -1,224 +1,34 @@
-#include "action.h"
-#include "correlators.h"
+/* The command's loop over gauge files, and the output of its results. */
 #include "gauge_input.h"
-#include "multigrid_options.h"
-#include "multigrid_result.h"
 #include "options.h"
 #include "propagator_table.h"
-#include "ranks.h"
-#include "result.h"
-#include "setup.h"
-#include "solves.h"
-#include "terminal.h"
+#include "propagator_work.h"
 
-#include <limits.h>
-#include <stdlib.h>
-
-static const command_usage usage = {
-    "FILE...", .least = 1, .most = INT_MAX,
-    "Solves for the quark propagator from a point source on each gauge file, and prints the correlators "
-    "that the action has, of the pion, rho and nucleon, with their effective masses. --json gives every "
-    "channel.\v"
-    "Examples:\n"
-    "  trefoil propagator field.ildg --action clover --kappa 0.1342 --csw 1.769\n"
-    "  trefoil propagator ensemble/* --action wilson --mass 0.05,0.1 --json\n"
-    "  trefoil propagator field.ildg --action clover --kappa 0.135 --csw 1.769 \\\n"
-    "      --solver multigrid --save-setup field.setup\n"
-    "  trefoil propagator field.ildg --action twisted --kappa 0.16 --mu 0.01\n"
-    "  trefoil propagator field.ildg --action hisq --mass 0.01,0.05,0.5\n"
-    "  trefoil propagator field.ildg --action mobius --mass 0.01 --ls 12 \\\n"
-    "      --b5 1.5 --c5 0.5\n"
-    "  trefoil propagator field.ildg --action wilson --kappa 0.12 --tol 1e-14 \\\n"
-    "      --origin 0,0,0,8 --solver cg --precision single"};
-
-typedef struct {
-    action_settings action;
-    int origin[4];
-    trefoil_solver_options solver;
-    setup_settings setup;
-} propagator_settings;
-
-static const option_spec source_options[] = {
-    {"origin", &site_value, offsetof(propagator_settings, origin),
-     .help = "Site of the source (default 0,0,0,0)"},
-    {0},
-};
-
-/* The work on one file. Its masses are solved for in groups: all together, or each alone. */
-typedef struct {
-    const propagator_settings *settings;
-    const char *path;
-    int dims[4];
-    trefoil_operator *dirac;
-    int group_size, columns;      /* masses in a group, and columns for each */
-    trefoil_spinor *propagators;  /* of a group */
-    trefoil_solve_result *solves; /* of a group */
-    double solve_seconds;         /* each mass's equal share of its group's time */
-    double setup_seconds;         /* likewise of the file's multigrid set-up, if that is made apart */
-    correlator_set correlators;   /* of one mass */
-} measurement;
-
-static bool origin_fits(const measurement *work)
+static bool print_result(result_sink *sink, session *session, int index, json_t *result,
+                         const trefoil_spinor *propagator)
 {
-    const int *origin = work->settings->origin;
-    for (int mu = 0; mu < 4; mu++)
-        if (origin[mu] >= work->dims[mu])
-            return print_message("%s: --origin has %c = %d, but the lattice's extent there is %d", work->path,
-                                 "xyzt"[mu], origin[mu], work -> dims[mu]);
-    return true;
-}
-
-/* Quarks with one spin are staggered, and their masses share a multi-shift solve. */
-static bool make_propagators(const session *session, measurement *work)
-{
-    trefoil_spinor_options shape = TREFOIL_SPINOR_DEFAULTS;
-    if (!session_check(session, trefoil_operator_shapes(work->dirac, NULL, &shape))) return false;
-    work->group_size = shape.spins == 1 ? work->settings->action.masses.count : 1;
-    work->columns = shape.columns;
-    shape.columns *= work->group_size;
-    work->solves = calloc((size_t)shape.columns, sizeof *work->solves);
-    if (!ranks_agree(work->solves != NULL))
-        return print_message("%s: out of memory for the results", work->path);
-    return session_check(session,
-                         trefoil_spinor_create(session->context, work->dims, &shape, &work->propagators));
-}
-
-static bool has_setup_apart(const measurement *work)
-{
-    return work->settings->solver.solver == TREFOIL_SOLVER_MULTIGRID;
-}
-
-static bool make_setup(const session *session, measurement *work)
-{
-    const real_list *masses = &work->settings->action.masses;
-    if (!setup_make(session, &work->settings->setup, work->dirac, masses, &work->setup_seconds)) return false;
-    work->setup_seconds /= masses->count;
-    return true;
-}
-
-static bool prepare(const session *session, measurement *work, trefoil_gauge *gauge)
-{
-    trefoil_operator_options action = action_operator(&work->settings->action, 0);
-    return session_check(session, trefoil_gauge_dims(gauge, work->dims)) && origin_fits(work) &&
-           session_check(session, trefoil_operator_create(gauge, &action, &work->dirac)) &&
-           make_propagators(session, work) &&
-           correlators_create(&work->correlators, work->path, action.action, work->dims[3]) &&
-           (!has_setup_apart(work) || make_setup(session, work));
-}
-
-static trefoil_status solve_group(measurement *work, int first_mass)
-{
-    const propagator_settings *settings = work->settings;
-    const double *masses = settings->action.masses.values + first_mass;
-    if (work->group_size > 1)
-        return trefoil_propagators(work->dirac, masses, work->group_size, settings->origin, &settings->solver,
-                                   work->propagators, work->solves);
-    trefoil_status status = trefoil_operator_set_mass(work->dirac, *masses);
-    if (status != TREFOIL_OK) return status;
-    return trefoil_propagator(work->dirac, settings->origin, &settings->solver, work->propagators,
-                              work->solves);
-}
-
-static bool time_group(const session *session, measurement *work, int first_mass)
-{
-    double start, end;
-    if (!session_time(session, &start) || !session_check(session, solve_group(work, first_mass)) ||
-        !session_time(session, &end))
-        return false;
-    work->solve_seconds = (end - start) / work->group_size;
-    return true;
-}
-
-static bool contract(const session *session, measurement *work, int first_column)
-{
-    correlator_set *set = &work->correlators;
-    trefoil_spinor *propagator = NULL;
-    bool done = session_check(session, trefoil_spinor_view(work->propagators, first_column, work->columns,
-                                                           &propagator)) &&
-                session_check(session, trefoil_correlators(work->dirac, work->settings->origin, propagator,
-                                                           set->channels, set->count, set->values));
-    trefoil_spinor_destroy(propagator);
-    return done;
-}
-
-static json_t *describe_input(const session *session, const measurement *work, int mass_index)
-{
-    json_t *result = json_pack("{so so}", "file", result_path(work->path), "origin",
-                               result_directions(work->settings->origin));
-    result = result_join(result, session_describe_lattice(session, work->dims));
-    return result_join(result, action_describe(&work->settings->action, mass_index));
-}
-
-static json_t *describe_cost(const measurement *work, double contraction_seconds, size_t peak_memory)
-{
-    return json_pack(
-        "{sf so* sf si sI}", "seconds", work->setup_seconds + work->solve_seconds + contraction_seconds,
-        "setup_seconds", has_setup_apart(work) ? json_real(work->setup_seconds) : NULL, "solve_seconds",
-        work->solve_seconds, "masses_together", work->group_size, "peak_memory", (json_int_t)peak_memory);
-}
-
-static exit_status report_mass(session *session, measurement *work, int mass_index)
-{
-    int first_column = mass_index % work->group_size * work->columns;
-    const trefoil_solve_result *solves = work->solves + first_column;
-    double start, end;
-    size_t peak_memory;
-    json_t *multigrid;
-    if (!session_time(session, &start) || !contract(session, work, first_column) ||
-        !session_time(session, &end) || !session_peak_memory(session, &peak_memory) ||
-        !describe_multigrid(session, work->dirac, solves, work->columns, &multigrid))
-        return STATUS_FAILED;
-    json_t *result =
-        result_join(describe_input(session, work, mass_index), solves_describe(solves, work->columns));
-    result = result_join(result, multigrid);
-    result = result_join(result, correlators_describe(&work->correlators));
-    result = result_join(result, describe_cost(work, end - start, peak_memory));
-    if (!session_publish(session, result, print_propagator_table)) return STATUS_FAILED;
-    return solves_converged(work->path, solves, work->columns) ? STATUS_DONE : STATUS_FELL_SHORT;
-}
-
-static exit_status measure_group(session *session, measurement *work, int first_mass)
-{
-    if (!time_group(session, work, first_mass)) return STATUS_FAILED;
-    exit_status status = STATUS_DONE;
-    for (int k = 0; k < work->group_size; k++)
-        status = worse_status(status, report_mass(session, work, first_mass + k));
-    return status;
+    (void)sink;
+    (void)index;
+    (void)propagator;
+    return session_publish(session, result, print_propagator_table);
 }
 
 static exit_status measure_file(session *session, trefoil_gauge *gauge, const char *path,
                                 const void *settings)
 {
-    measurement work = {.settings = settings, .path = path};
-    bool prepared = prepare(session, &work, gauge);
-    exit_status status = status_of(prepared);
-    for (int first = 0; prepared && first < work.settings->action.masses.count; first += work.group_size)
-        status = worse_status(status, measure_group(session, &work, first));
-    correlators_release(&work.correlators);
-    free(work.solves);
-    trefoil_spinor_destroy(work.propagators);
-    trefoil_operator_destroy(work.dirac);
-    return status;
+    return propagator_measure(session, gauge, path, settings, &(result_sink){.take = print_result});
 }
 
 exit_status propagator_command(int argc, char **argv)
 {
     input_settings input = INPUT_DEFAULTS;
-    propagator_settings settings = {.action = action_defaults(),
-                                    .solver = TREFOIL_SOLVER_DEFAULTS,
-                                    .setup = {.choices = multigrid_defaults()}};
-    const option_group groups[] = {action_group(&settings.action),
-                                   {"Source:", source_options, &settings},
-                                   solver_group(&settings.solver),
-                                   link_storage_group(&settings.action.dirac),
-                                   multigrid_group(&settings.setup.choices),
-                                   setup_file_group(&settings.setup),
-                                   read_group(&input.read),
-                                   session_group(&input.session),
-                                   {0}};
-    operand_list paths = parse_arguments(argc, argv, &usage, groups);
-    action_complete(&settings.action);
-    setup_complete(&settings.setup, settings.action.dirac.action, &settings.solver);
+    propagator_settings settings = propagator_defaults();
+    option_group groups[MOST_PROPAGATOR_GROUPS + 3] = {0};
+    int count = propagator_groups(&settings, groups);
+    groups[count++] = read_group(&input.read);
+    groups[count] = session_group(&input.session);
+    operand_list paths = parse_arguments(argc, argv, &propagator_usage, groups);
+    propagator_complete(&settings);
     if (!setup_check_destination(&settings.setup, paths)) return STATUS_FAILED;
     return for_each_gauge_file(&input, paths, measure_file, &settings);
 }

@@ -1,0 +1,54 @@
+#include "propagator_options.h"
+
+#include "multigrid_options.h"
+#include "options.h"
+
+#include <limits.h>
+#include <string.h>
+
+const command_usage propagator_usage = {
+    "FILE...", .least = 1, .most = INT_MAX,
+    "Solves for the quark propagator from a point source on each gauge file, and prints the correlators "
+    "that the action has, of the pion, rho and nucleon, with their effective masses. --json gives every "
+    "channel.\v"
+    "Examples:\n"
+    "  trefoil propagator field.ildg --action clover --kappa 0.1342 --csw 1.769\n"
+    "  trefoil propagator ensemble/* --action wilson --mass 0.05,0.1 --json\n"
+    "  trefoil propagator field.ildg --action clover --kappa 0.135 --csw 1.769 \\\n"
+    "      --solver multigrid --save-setup field.setup\n"
+    "  trefoil propagator field.ildg --action twisted --kappa 0.16 --mu 0.01\n"
+    "  trefoil propagator field.ildg --action hisq --mass 0.01,0.05,0.5\n"
+    "  trefoil propagator field.ildg --action mobius --mass 0.01 --ls 12 \\\n"
+    "      --b5 1.5 --c5 0.5\n"
+    "  trefoil propagator field.ildg --action wilson --kappa 0.12 --tol 1e-14 \\\n"
+    "      --origin 0,0,0,8 --solver cg --precision single"};
+
+static const option_spec source_options[] = {
+    {"origin", &site_value, offsetof(propagator_settings, origin),
+     .help = "Site of the source (default 0,0,0,0)"},
+    {0},
+};
+
+propagator_settings propagator_defaults(void)
+{
+    return (propagator_settings){.action = action_defaults(),
+                                 .solver = TREFOIL_SOLVER_DEFAULTS,
+                                 .setup = {.choices = multigrid_defaults()}};
+}
+
+int propagator_groups(propagator_settings *settings, option_group groups[MOST_PROPAGATOR_GROUPS])
+{
+    const option_group own[] = {
+        action_group(&settings->action),           {"Source:", source_options, settings},
+        solver_group(&settings->solver),           link_storage_group(&settings->action.dirac),
+        multigrid_group(&settings->setup.choices), setup_file_group(&settings->setup)};
+    _Static_assert(sizeof own <= MOST_PROPAGATOR_GROUPS * sizeof *own, "there is room for all groups");
+    memcpy(groups, own, sizeof own);
+    return sizeof own / sizeof *own;
+}
+
+void propagator_complete(propagator_settings *settings)
+{
+    action_complete(&settings->action);
+    setup_complete(&settings->setup, settings->action.dirac.action, &settings->solver);
+}

@@ -1,0 +1,24 @@
+/* What `propagator` is asked to measure on each gauge field. */
+#pragma once
+
+#include "action.h"
+#include "setup.h"
+
+typedef struct {
+    action_settings action;
+    int origin[4];
+    trefoil_solver_options solver;
+    setup_settings setup;
+} propagator_settings;
+
+enum { MOST_PROPAGATOR_GROUPS = 16 };
+
+extern const command_usage propagator_usage;
+
+propagator_settings propagator_defaults(void);
+
+/* Sets the first of the groups, and returns how many. */
+int propagator_groups(propagator_settings *settings, option_group groups[MOST_PROPAGATOR_GROUPS]);
+
+/* Refuses options that do not go together, and fills in what follows from those given. */
+void propagator_complete(propagator_settings *settings);
