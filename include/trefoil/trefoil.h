@@ -22,5 +22,6 @@
 #include "operator.h"
 #include "solver.h"
 #include "spinor.h"
+#include "spinor_file.h"
 
 #endif

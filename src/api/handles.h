@@ -44,6 +44,9 @@ void *allocate_handle(trefoil_context *context, size_t size);
 
 trefoil_context *context_retain(trefoil_context *context);
 
+/* Collective. A handle that takes over the field, or null after a failure, with the field released. */
+trefoil_spinor *wrap_spinor(trefoil_context *context, field field, trefoil_spinor *whole);
+
 /* The checks record a failure unless they return true. */
 
 __attribute__((format(printf, 3, 4))) bool require(trefoil_context *context, bool condition,

@@ -9,7 +9,7 @@ static const int parities[] = {[TREFOIL_PARITY_BOTH] = PARITY_BOTH,
                                [TREFOIL_PARITY_EVEN] = PARITY_EVEN,
                                [TREFOIL_PARITY_ODD] = PARITY_ODD};
 
-static trefoil_spinor *wrap(trefoil_context *context, field field, trefoil_spinor *whole)
+trefoil_spinor *wrap_spinor(trefoil_context *context, field field, trefoil_spinor *whole)
 {
     trefoil_spinor *handle = allocate_handle(context, sizeof *handle);
     if (!handle) {
@@ -35,7 +35,7 @@ static trefoil_spinor *create(trefoil_context *context, const int dims[4],
     const field field = field_create(domain, shape, "a spinor");
     domain_release(domain);
     field_zero(field, ALL_COLUMNS);
-    return wrap(context, field, NULL);
+    return wrap_spinor(context, field, NULL);
 }
 
 trefoil_status trefoil_spinor_create(trefoil_context *context, const int dims[4],
@@ -65,7 +65,7 @@ trefoil_status trefoil_spinor_view(trefoil_spinor *whole, int first, int count, 
     if (enter(context) && require_given(context, view, "view") &&
         require_range(context, first, 0, columns, "the first column") &&
         require_range(context, count, 0, columns - first, "the count of columns"))
-        *view = wrap(context, field_columns(whole->field, first, count), whole);
+        *view = wrap_spinor(context, field_columns(whole->field, first, count), whole);
     return leave(context);
 }
 

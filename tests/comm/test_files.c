@@ -123,12 +123,45 @@ static void a_file_that_one_rank_cannot_see(void)
     assert_usable(lattice);
 }
 
+static void release_spinor(void *spinor) { trefoil_spinor_destroy(spinor); }
+
+static void assert_holds_spinors(const char *path, reference_lattice lattice, reference_spinor expected)
+{
+    trefoil_spinor *loaded;
+    assert_ok(trefoil_spinor_load(test_context(), path, lattice.extent, &loaded, NULL));
+    assert_spinors_equal(download_spinor(keep(loaded, release_spinor), lattice), expected);
+}
+
+static void save_and_load_spinors(reference_lattice lattice)
+{
+    for (trefoil_parity parity = TREFOIL_PARITY_BOTH; parity <= TREFOIL_PARITY_ODD; parity++) {
+        const size_t mark = keep_mark();
+        const char *path = shared_path("spinors");
+        trefoil_spinor *spinor = make_spinor_as(lattice, 2, TREFOIL_PRECISION_DOUBLE + parity, parity);
+        assert_ok(trefoil_spinor_randomize(spinor, 3));
+        assert_ok(trefoil_spinor_save(spinor, path, "two columns"));
+        const reference_spinor expected = download_spinor(spinor, lattice);
+        const trefoil_context_options options = shared_options();
+        use_own_context(&options);
+        assert_holds_spinors(path, lattice, expected);
+        use_plain_context();
+        assert_holds_spinors(path, lattice, expected);
+        release_since(mark);
+    }
+}
+
+static void spinors_load_on_any_grid(void)
+{
+    for_each_grid((reference_lattice){{2, 8, 2, 2}}, save_and_load_spinors);
+}
+
 int main(void)
 {
     const test_case cases[] = {
         TEST_ON(ON_EACH_DEVICE, each_format_is_read_on_each_grid),
         TEST_ON(ON_EACH_DEVICE, written_files_do_not_depend_on_the_grid),
         TEST_ON(ON_EACH_DEVICE, files_of_several_pieces),
+        TEST_ON(ON_EACH_DEVICE, spinors_load_on_any_grid),
         TEST_ON(ON_EACH_DEVICE, a_damaged_file_is_an_error_on_all),
         TEST_ON(ON_PORTABLE, a_missing_file_or_folder_is_an_error_on_all),
         TEST_ON(ON_PORTABLE, a_file_that_one_rank_cannot_see),

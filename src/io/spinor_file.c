@@ -1,0 +1,87 @@
+#include "io/spinor_file.h"
+
+#include "field/blas.h"
+#include "io/vector_file.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+
+static const vector_format format = {.name = "file of spinors",
+                                     .version = 1,
+                                     .root = "trefoilSpinors",
+                                     .header_type = "trefoil-spinor-format",
+                                     .vectors_type = "trefoil-spinor-data",
+                                     .text_type = "trefoil-spinor-metadata"};
+
+enum { CHOICES = 3 };
+static const char *const precision_words[CHOICES] = {
+    [STORAGE_DOUBLE] = "double", [STORAGE_SINGLE] = "single", [STORAGE_HALF] = "half"};
+static const char *const parity_words[CHOICES] = {
+    [PARITY_EVEN] = "even", [PARITY_ODD] = "odd", [PARITY_BOTH] = "both"};
+
+static bool parse_choice(const vector_reader *reader, const char *tag, const char *const words[CHOICES],
+                         int *choice)
+{
+    const lime_record *header = &reader->records[VECTOR_HEADER];
+    const short_text stated = lime_tag(&reader->file, header, tag);
+    for (*choice = 0; *choice < CHOICES; ++*choice)
+        if (!strcmp(stated.text, words[*choice])) return true;
+    return lime_bad_tag(&reader->file, header, tag,
+                        text_print("%s, %s or %s", words[0], words[1], words[2]).text);
+}
+
+static bool parse_shape(const vector_reader *reader, field_shape *shape)
+{
+    int spins, layers;
+    if (!vector_reader_integer(reader, "spins", 1, 4, &spins) ||
+        !vector_reader_integer(reader, "layers", 1, TREFOIL_MAX_LAYERS, &layers))
+        return false;
+    *shape = spinor_shape(spins, layers);
+    return (spins == 1 || spins == 4 ||
+            lime_bad_tag(&reader->file, &reader->records[VECTOR_HEADER], "spins", "1 or 4")) &&
+           vector_reader_integer(reader, "columns", 0, TREFOIL_MAX_COLUMNS / layers, &shape->columns) &&
+           parse_choice(reader, "precision", precision_words, &shape->storage) &&
+           parse_choice(reader, "parity", parity_words, &shape->parity);
+}
+
+static field read_spinors(vector_reader *reader, device *device, field_shape shape)
+{
+    domain *domain =
+        domain_acquire(device, reader->dims,
+                       site_bytes(shape) * shape.columns * shape.layers * parity_count(shape.parity) / 2);
+    if (!domain) return (field){0};
+    const field spinors = field_create(domain, shape, "a spinor");
+    domain_release(domain);
+    field_zero(spinors, ALL_COLUMNS);
+    vector_reader_read(reader, spinors);
+    return spinors;
+}
+
+field spinor_file_read(device *device, const char *path, const int *dims, char **metadata)
+{
+    vector_reader reader;
+    field_shape shape;
+    field spinors = {0};
+    if (vector_reader_open(&reader, &format, device->comm, path, dims) && parse_shape(&reader, &shape) &&
+        vector_reader_expect(&reader, shape))
+        spinors = read_spinors(&reader, device, shape);
+    if (!vector_reader_close(&reader)) {
+        field_release(&spinors);
+        free(reader.text);
+        reader.text = NULL;
+    }
+    *metadata = reader.text;
+    return spinors;
+}
+
+bool spinor_file_write(field spinors, const char *path, const char *metadata)
+{
+    const field_shape shape = spinors.shape;
+    char tags[200];
+    snprintf(tags, sizeof tags,
+             "<columns>%d</columns><layers>%d</layers><spins>%d</spins><precision>%s</precision><parity>%s</"
+             "parity>",
+             shape.columns, shape.layers, spins_of(shape), precision_words[shape.storage],
+             parity_words[shape.parity]);
+    return vector_file_write(&format, path, tags, metadata, spinors);
+}
