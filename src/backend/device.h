@@ -66,8 +66,9 @@ struct domain {
 
 /* A field that a launch writes, which the tuner replaces by a copy. */
 typedef struct {
-    const view *field;  /* within the arguments */
-    size_t layer_bytes; /* without padding */
+    const view *field;   /* within the arguments */
+    size_t layer_bytes;  /* without padding */
+    int fields, columns; /* 0; or so many views in a row are written, each with so many columns */
 } launch_output;
 
 /* The least that a launch must do at each site: for all columns, and for each layer of each. */
@@ -83,6 +84,7 @@ typedef struct {
     int parity, columns, layers, spins;
     int group;         /* the columns of a GPU thread, if it is not tuned; 0 means 1 */
     bool coupled;      /* the kernel uses kernels/layer_cache.h */
+    bool by_teams;     /* a GPU's thread block takes one xy-plane, and only their order is tuned */
     int region, reach; /* the kernel's reach, in sites, tells the interior from the boundary */
     column_mask mask;
     int sums;             /* for each column, over all ranks; they depend on neither threads nor tuning */

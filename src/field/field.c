@@ -97,5 +97,5 @@ launch launch_over(field field, kernel_id kernel, const void *arguments)
 
 void tune_launch(launch *launch, const view *written, field field)
 {
-    launch->output = (launch_output){written, used_layer_bytes(field)};
+    launch->output = (launch_output){written, .layer_bytes = used_layer_bytes(field)};
 }

@@ -17,7 +17,8 @@
  *     cplx load_across(view, int first_column, unsigned k)     one entry, of a column for each lane
  *     void store_four_words(char *data, unsigned index, int first, int total, const word *)
  *     lane_mask is_item(unsigned first, unsigned wanted)
- * and sums in double precision over the CELL_ITEMS items of a cell: wide_sum, add_wide() and cell_total(). */
+ * and, in a launch by teams, up to eight sums at once in double precision over a team's team_items():
+ * wide_sum, add_wide() and team_totals(). */
 #include FLAT_TARGET
 
 INLINE unsigned first_item(const task *task) { return task->x.index * ITEM_LANES; }

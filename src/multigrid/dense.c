@@ -45,19 +45,26 @@ void dense_pack(const dense_matrix *matrix, int term, field from, bool adjoint)
     device_launch(&launch);
 }
 
-static int group_for(int64_t items, int columns)
+static bool makes_whole_tiles(const dense_matrix *matrix, int columns)
+{
+    return matrix->rows % TILE_ROWS == 0 && matrix->blocks * matrix->rows % CELL_SITES == 0 &&
+           columns % TILE_COLUMNS == 0;
+}
+
+static int group_for(int64_t items, int columns, int unit)
 {
     int group = MOST_GROUP;
-    while (group > 1 && (columns % group || items * columns / group < ENOUGH_THREADS)) group--;
+    while (group > unit && (columns % group || items * columns / group < ENOUGH_THREADS)) group -= unit;
     return group;
 }
 
 void dense_apply(const dense_matrix *matrix, const dense_pass *pass, const dense_terms *terms)
 {
     const dense_terms own = terms ? *terms : (dense_terms){.count = 1};
+    const bool in_tiles = matrix->space->may_tile && makes_whole_tiles(matrix, pass->out.shape.columns);
     dense_product_arguments arguments = {.form = {matrix->rows, matrix->inner, own.count, terms != NULL,
                                                   own.halos != NULL, pass->own.domain != NULL,
-                                                  pass->source.domain != NULL},
+                                                  pass->source.domain != NULL, in_tiles},
                                          .matrix = matrix->view,
                                          .out = pass->out.view,
                                          .in = pass->in.view,
@@ -73,7 +80,7 @@ void dense_apply(const dense_matrix *matrix, const dense_pass *pass, const dense
     launch launch =
         flat_launch(matrix->space, KERNEL_dense_product, &arguments, items, pass->out.shape.columns);
     const double entries = (double)own.count * matrix->inner;
-    launch.group = group_for(items, launch.columns);
+    launch.group = group_for(items, launch.columns, in_tiles ? TILE_COLUMNS : 1);
     launch.mask = pass->mask;
     launch.cost = (launch_cost){4 * entries, 8 * (1 + (double)matrix->inner / matrix->rows), 8 * entries};
     device_launch(&launch);

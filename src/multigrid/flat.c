@@ -2,6 +2,9 @@
 
 #include "kernels/cuda/sweep.h"
 
+#include <math.h>
+#include <string.h>
+
 /* Sixteen lanes would not divide the usual 24 vectors. */
 flat_space flat_space_open(domain *lattice_domain, int unit)
 {
@@ -14,16 +17,22 @@ void flat_space_close(flat_space *space)
     while (space->count) domain_release(space->domains[--space->count]);
 }
 
-static domain *domain_of_sites(flat_space *space, int64_t sites)
+/* Its sites of one parity are `planes` rows of `sites`. */
+static domain *domain_of_planes(flat_space *space, int64_t sites, int64_t planes)
 {
+    int z = (int)sqrt((double)planes);
+    while (planes % z) z--;
+    const lattice rows = {.extent = {(int)(2 * sites), 1, z, (int)(planes / z)},
+                          .flat_lanes = space->lanes,
+                          .sites = 2 * sites * planes};
     for (int k = 0; k < space->count; k++)
-        if (space->domains[k]->lattice.sites == 2 * sites) return space->domains[k];
-    const lattice row = {
-        .extent = {(int)(2 * sites), 1, 1, 1}, .flat_lanes = space->lanes, .sites = 2 * sites};
-    domain *acquired = domain_acquire_lattice(flat_device(space), &row);
+        if (memcmp(&space->domains[k]->lattice, &rows, sizeof rows) == 0) return space->domains[k];
+    domain *acquired = domain_acquire_lattice(flat_device(space), &rows);
     if (!acquired) return space->lattice_domain;
     return space->domains[space->count++] = acquired;
 }
+
+static domain *domain_of_sites(flat_space *space, int64_t sites) { return domain_of_planes(space, sites, 1); }
 
 domain *flat_domain(flat_space *space, int64_t entries)
 {
@@ -36,9 +45,15 @@ launch flat_launch(flat_space *space, kernel_id kernel, const void *arguments, i
                        arguments);
 }
 
-int64_t cell_items(const flat_space *space, int64_t blocks)
+launch team_launch(flat_space *space, kernel_id kernel, const void *arguments, int64_t teams, int entries)
 {
-    return blocks * (flat_device(space)->is_gpu ? CELL_SITES : space->lanes);
+    if (!flat_device(space)->is_gpu) return flat_launch(space, kernel, arguments, teams * space->lanes, 1);
+    const int cells = (entries + CELL_SITES - 1) / CELL_SITES;
+    domain *planes =
+        domain_of_planes(space, (cells < MOST_TEAM_CELLS ? cells : MOST_TEAM_CELLS) * CELL_SITES, teams);
+    launch launch = launch_over((field){planes, .shape = flat_shape(1, 1)}, kernel, arguments);
+    launch.by_teams = true;
+    return launch;
 }
 
 int *upload_table(const flat_space *space, const int *table, size_t count)

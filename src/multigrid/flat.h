@@ -9,6 +9,7 @@ enum { FLAT_UNIT = 96, MOST_FLAT_DOMAINS = 64 };
 typedef struct {
     domain *lattice_domain; /* stands in for the others after a failure */
     int lanes;              /* of a run; it divides every count of rows and entries */
+    bool may_tile;          /* tensor cores serve only some batches, and round in their own way */
     domain *domains[MOST_FLAT_DOMAINS];
     int count;
 } flat_space;
@@ -30,8 +31,8 @@ static inline field_shape flat_shape(int parts, int columns)
 
 launch flat_launch(flat_space *space, kernel_id kernel, const void *arguments, int64_t items, int columns);
 
-/* The items of a kernel that gives each block to a cell. */
-int64_t cell_items(const flat_space *space, int64_t blocks);
+/* For a kernel whose items work in teams, each of which shares out that many entries. */
+launch team_launch(flat_space *space, kernel_id kernel, const void *arguments, int64_t teams, int entries);
 
 /* A copy of the table on the device, to be released. */
 int *upload_table(const flat_space *space, const int *table, size_t count);

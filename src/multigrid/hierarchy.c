@@ -45,6 +45,7 @@ hierarchy *hierarchy_create(wilson_type *op, const trefoil_multigrid_options *ch
     if (self) {
         self->choices = *choices;
         self->space = flat_space_open(domain, common_unit(choices));
+        self->space.may_tile = domain->device->is_gpu && !op->dirac.options.link_reals;
         fine_open(&self->fine, op, &self->space);
         for (int depth = 1; depth < choices->levels; depth++) add_level(self, depth);
     }

@@ -18,9 +18,12 @@ static void orthogonalise(const level *self, const field *parts, int passes)
     const int count = parts->shape.columns;
     const orthogonalise_arguments arguments = {
         {self->grid.parts}, {parts[0].view, parts[1].view}, self->rows, count, passes};
-    launch launch = flat_launch(self->space, KERNEL_orthogonalise, &arguments,
-                                cell_items(self->space, block_count(self)), 1);
-    const double entries = (double)self->grid.parts * self->rows * count / (double)cell_items(self->space, 1);
+    launch launch = team_launch(self->space, KERNEL_orthogonalise, &arguments, block_count(self), self->rows);
+    const int64_t part_entries = block_count(self) * self->rows;
+    launch.output =
+        (launch_output){arguments.vectors, part_entries * sizeof(float[2]), self->grid.parts, count};
+    const double entries =
+        2.0 * self->grid.parts * count * (double)part_entries / (double)launch.domain->lattice.sites;
     launch.cost = (launch_cost){0, 2 * sizeof(float[2]) * entries, 8 * entries * count * passes};
     device_launch(&launch);
 }

@@ -49,6 +49,9 @@ static void nearly_dependent_vectors_are_told_apart(void)
         for (int passes = 1; passes <= 2; passes++) check_spread(spreads[s], passes);
 }
 
+/* The kernel works in place, so the tuner's trials must not reach the vectors. */
+static void tuning_the_order_of_blocks_spoils_nothing(void) { check_spread(2e-2, 1); }
+
 /* Column 2 repeats column 0, column 5 is a multiple of column 1, and column 6 is zero. */
 static reference_spinor dependent_vectors(void)
 {
@@ -96,6 +99,7 @@ int main(void)
 {
     const test_case cases[] = {
         TEST_ON(ON_NARROW, nearly_dependent_vectors_are_told_apart),
+        TEST_ON(ON_TUNED, tuning_the_order_of_blocks_spoils_nothing),
         TEST_ON(ON_NARROW, dependent_vectors_leave_sound_levels),
     };
     return run_on_backends(cases, COUNT(cases));

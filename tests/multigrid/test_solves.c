@@ -70,6 +70,21 @@ static void a_column_does_not_depend_on_its_batch(void)
             (solution){reference_columns(whole.x, first[k], counts[k]), whole.results + first[k]});
 }
 
+/* With links stored by rule, a GPU takes such a batch to its tensor cores. */
+static void the_columns_of_a_propagator_gain_too(void)
+{
+    trefoil_operator_options action = light_options(TREFOIL_ACTION_CLOVER);
+    action.link_reals = 0;
+    const twin_operator twin = make_smooth_twin(small_lattice, action);
+    const reference_spinor b = reference_spinor_zero(twin.lattice, 12);
+    reference_axpy(1, reference_point_source(twin.lattice, 6, (int[]){1, 0, 1, 1}, 0),
+                   reference_columns(b, 0, 6));
+    reference_axpy(1, reference_spinor_random(twin.lattice, 5, 1), reference_columns(b, 7, 5));
+    set_up(&twin, ample_multigrid(3));
+    const solution found = assert_multigrid_solves(&twin, b);
+    for (int j = 0; j < b.columns; j++) assert_at_most(found.results[j].iterations, 2 * FEW_ITERATIONS);
+}
+
 static void refinements_mend_a_poor_set_up(void)
 {
     const twin_operator twin = light_twin(TREFOIL_ACTION_CLOVER);
@@ -116,6 +131,7 @@ int main(void)
         TEST_ON(ON_WIDE, twisted_clover_quarks_gain),
         TEST_ON(ON_EACH_DEVICE, twisted_quarks_without_a_clover_term_gain),
         TEST_ON(ON_NARROW, a_column_does_not_depend_on_its_batch),
+        TEST_ON(ON_WIDE, the_columns_of_a_propagator_gain_too),
         TEST_ON(ON_EACH_DEVICE, refinements_mend_a_poor_set_up),
         TEST_ON(ON_EACH_DEVICE, the_unit_field_needs_no_options),
         TEST_ON(ON_EACH_DEVICE, odd_shapes_need_no_options),

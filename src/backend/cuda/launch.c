@@ -6,7 +6,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { UNTUNED_SITES = 8 * 8 * 8 * 8 };
+enum { UNTUNED_SITES = 8 * 8 * 8 * 8, UNTUNED_TEAMS = 1024 };
 
 typedef struct {
     int kernel, storage, tuned, columns, layers, spins, coupled, parities, region, extent[4],
@@ -20,11 +20,18 @@ struct plan {
     plan *next;
 };
 
+static bool is_large(const launch *launch)
+{
+    const lattice *lattice = &launch->domain->lattice;
+    return launch->by_teams ? lattice->extent[2] * lattice->extent[3] > UNTUNED_TEAMS
+                            : lattice->sites > UNTUNED_SITES;
+}
+
 static plan_key key_of(const launch *launch)
 {
     const trefoil_tuning tuning = cuda_of(launch->domain->device)->tuning;
-    const bool worth_tuning = tuning == TREFOIL_TUNING_AUTO ? launch->domain->lattice.sites > UNTUNED_SITES
-                                                            : tuning == TREFOIL_TUNING_ALWAYS;
+    const bool worth_tuning =
+        tuning == TREFOIL_TUNING_AUTO ? is_large(launch) : tuning == TREFOIL_TUNING_ALWAYS;
     plan_key key = {launch->kernel,
                     launch->storage,
                     launch->output.field && worth_tuning,

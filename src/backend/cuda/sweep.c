@@ -48,6 +48,8 @@ int shared_bytes(const launch *launch, const launch_choice *choice)
 launch_choice default_choice(const launch *launch)
 {
     const tile_shape whole = whole_shape(launch, 1);
+    if (launch->by_teams)
+        return (launch_choice){{.group = 1, .registers = 128}, {whole.cells, 1, 1, 1, whole.z}};
     if (launch->coupled)
         return (launch_choice){
             {.group = 1, .registers = cell_width(launch) * launch->layers > 256 ? 128 : 255},

@@ -81,6 +81,7 @@ static bool fits(const launch *launch, const launch_choice *choice)
     const int threads = tile.cells * cell_width(launch) * tile.z * tile.t * tile.groups;
     const int rounded = (threads + 127) / 128 * 128; /* registers are shared out among four schedulers */
     if (threads > MOST_THREADS || rounded * choice->variant.registers > 1 << 16) return false;
+    if (launch->by_teams && (tile.cells != whole.cells || tile.z * tile.t > 1)) return false;
     if (launch->coupled && !fits_coupled(launch, choice)) return false;
     if ((whole.z > 1 && whole.cells % tile.cells) || whole.z % (tile.z * tile.slab) || whole.t % tile.t ||
         whole.groups % tile.groups)
@@ -168,24 +169,30 @@ static launch_choice run_search(const launch *trial)
     return (launch_choice){search.variants[search.best_variant], search.best_tile};
 }
 
-/* Points the trial's output at a copy, which is returned; or null if memory is short. */
-static char *divert_output(const launch *trial)
+static void divert_field(device *device, view *output, char *copy, int columns, size_t bytes)
 {
-    device *device = trial->domain->device;
     const cuda_state *cuda = cuda_of(device);
-    const size_t bytes = trial->output.layer_bytes;
-    const int columns = trial->columns * trial->layers;
-    view *output = (view *)trial->output.field;
-    const size_t wanted = columns * bytes;
-    if (wanted > device->capacity - device->used) return NULL;
-    char *copy =
-        device->backend->allocate(device, wanted); /* waiting launches may use the pool's idle blocks */
-    for (int k = 0; copy && k < columns; k++)
+    for (int k = 0; k < columns; k++)
         cuda_check(
             device,
             cuda->driver.copy(copy + k * bytes, output->data + k * output->column_bytes, bytes, cuda->stream),
             "copying");
     *output = (view){copy, (long long)bytes, output->parity_bytes};
+}
+
+/* Points the trial's output at a copy, which is returned; or null if memory is short. */
+static char *divert_output(const launch *trial)
+{
+    device *device = trial->domain->device;
+    const launch_output *output = &trial->output;
+    const int fields = output->fields ? output->fields : 1,
+              columns = output->fields ? output->columns : trial->columns * trial->layers;
+    const size_t field_bytes = columns * output->layer_bytes;
+    if (fields * field_bytes > device->capacity - device->used) return NULL;
+    /* Waiting launches may use the pool's idle blocks. */
+    char *copy = device->backend->allocate(device, fields * field_bytes);
+    for (int k = 0; copy && k < fields; k++)
+        divert_field(device, (view *)output->field + k, copy + k * field_bytes, columns, output->layer_bytes);
     return copy;
 }
 

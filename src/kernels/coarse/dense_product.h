@@ -8,6 +8,8 @@
 /* In a table of neighbours, n >= 0 is a block of `in`, and FIRST_IN_HALO - n one of that term's halo. */
 enum { NO_BLOCK = -1, FIRST_IN_HALO = -2 };
 
+enum { TILE_ROWS = 16, TILE_COLUMNS = 4 };
+
 /* Fixed point, with a scale for each row. Both are fields over the items, with a column for each term. */
 typedef struct {
     view entries, scales;
@@ -18,6 +20,7 @@ typedef struct {
         int rows, inner, terms;
         int has_neighbours; /* otherwise a block reads its own of `in` */
         int has_halos, has_own, has_source;
+        int in_tiles; /* the rows and columns make whole tiles and cells, so tensor cores may serve */
     } form;
     dense_view matrix;
     view out, in, own, source;
@@ -30,52 +33,83 @@ typedef struct {
 #ifdef STORAGE
 #include "kernels/flat.h"
 
-INLINE void add_dense_term(cplx *sums, const task *task, const dense_product_arguments *a, int term, view in,
-                           unsigned block)
+typedef struct {
+    view in;
+    unsigned block;
+} dense_operand;
+
+/* Returns false if the block lacks that term. */
+INLINE bool find_operand(dense_operand *found, const dense_product_arguments *a, unsigned block, int term)
+{
+    const int from = a->form.has_neighbours ? a->neighbours[block * HOPS + term] : (int)block;
+    found->in = a->in;
+    found->block = from < 0 ? FIRST_IN_HALO - from : from;
+    if (a->form.has_halos && from < 0)
+        gpu_unrolled_for (int hop = 0; hop < HOPS; hop++)
+            if (hop == term) found->in = a->halos[hop];
+    return from != NO_BLOCK;
+}
+
+INLINE real load_row_scale(const dense_product_arguments *a, int term, unsigned index)
+{
+    word scale;
+    load_words(&scale, a->matrix.scales.data + term * a->matrix.scales.column_bytes, index, 0, 1, 1,
+               USE_AGAIN);
+    return word_to_real(scale);
+}
+
+INLINE void load_row_quarter(cplx *row, const dense_product_arguments *a, int term, unsigned index,
+                             int quarter, real scale)
+{
+    word words[4];
+    load_words(words, a->matrix.entries.data + term * a->matrix.entries.column_bytes, index, 4 * quarter, 4,
+               a->form.inner, USE_AGAIN);
+    unrolled_for (int n = 0; n < 4; n++)
+        row[n] = make_complex(unbiased(biased_low(words[n]), scale), unbiased(biased_high(words[n]), scale));
+}
+
+INLINE void store_row(const dense_product_arguments *a, int column, unsigned item, cplx sum, int wanted)
+{
+    cplx out = scaled(real_argument(a->factor), sum);
+    if (a->form.has_own) out = add_scaled(out, real_argument(a->own_factor), load_run(a->own, column, item));
+    if (a->form.has_source)
+        out = add_scaled(out, real_argument(a->source_factor), load_run(a->source, column, item));
+    if (wanted) store_run(a->out, column, item, out);
+}
+
+INLINE void add_dense_term(cplx *sums, const task *task, const dense_product_arguments *a, int term,
+                           dense_operand from)
 {
     const int inner = a->form.inner, quarters = inner / 4;
-    const char *entries = a->matrix.entries.data + term * a->matrix.entries.column_bytes;
-    word words[4];
-    load_words(words, a->matrix.scales.data + term * a->matrix.scales.column_bytes, task->x.index, 0, 1, 1,
-               USE_AGAIN);
-    const real scale = word_to_real(words[0]);
+    const real scale = load_row_scale(a, term, task->x.index);
     partly_unrolled_for (int quarter = 0; quarter < quarters; quarter++) {
         cplx row[4];
-        load_words(words, entries, task->x.index, 4 * quarter, 4, inner, USE_AGAIN);
-        unrolled_for (int n = 0; n < 4; n++)
-            row[n] =
-                make_complex(unbiased(biased_low(words[n]), scale), unbiased(biased_high(words[n]), scale));
+        load_row_quarter(row, a, term, task->x.index, quarter, scale);
         for_each_column (g, task) {
             cplx x[4];
-            load_four(x, in, task->column[g], block * inner + 4 * quarter);
+            load_four(x, from.in, task->column[g], from.block * inner + 4 * quarter);
             const cplx first = add_product(product(row[0], x[0]), row[1], x[1]);
             sums[g] = plus(sums[g], add_product(add_product(first, row[2], x[2]), row[3], x[3]));
         }
     }
 }
 
+#ifdef DENSE_TILES
+#include DENSE_TILES
+#endif
+
 INLINE void dense_product(const dense_product_arguments *a, const task *task)
 {
-    const unsigned item = first_item(task), block = item / a->form.rows;
+#ifdef DENSE_TILES
+    if (a->form.in_tiles) return multiply_by_tiles(a, task);
+#endif
+    const unsigned item = first_item(task);
     cplx sums[GROUP];
     for_each_column (g, task) sums[g] = complex_zero();
     rolled_for (int term = a->first_term; term < a->first_term + a->form.terms; term++) {
-        const int from = a->form.has_neighbours ? a->neighbours[block * HOPS + term] : (int)block;
-        if (from == NO_BLOCK) continue;
-        view in = a->in;
-        if (a->form.has_halos && from < 0)
-            gpu_unrolled_for (int hop = 0; hop < HOPS; hop++)
-                if (hop == term) in = a->halos[hop];
-        add_dense_term(sums, task, a, term, in, from < 0 ? FIRST_IN_HALO - from : from);
+        dense_operand from;
+        if (find_operand(&from, a, item / a->form.rows, term)) add_dense_term(sums, task, a, term, from);
     }
-    for_each_column (g, task) {
-        cplx out = scaled(real_argument(a->factor), sums[g]);
-        if (a->form.has_own)
-            out = add_scaled(out, real_argument(a->own_factor), load_run(a->own, task->column[g], item));
-        if (a->form.has_source)
-            out =
-                add_scaled(out, real_argument(a->source_factor), load_run(a->source, task->column[g], item));
-        if (is_wanted(task, g)) store_run(a->out, task->column[g], item, out);
-    }
+    for_each_column (g, task) store_row(a, task->column[g], item, sums[g], is_wanted(task, g));
 }
 #endif

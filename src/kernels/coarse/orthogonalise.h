@@ -1,5 +1,5 @@
 /* Gram-Schmidt on the columns of a flat field, within each block of `rows` entries in each of one or two
- * parts. A cell takes a block, and sums in double precision. */
+ * parts. A team takes a block, and sums in double precision. */
 #pragma once
 
 #include "kernels/interface.h"
@@ -24,14 +24,14 @@ enum { PANEL = 4 };
 #define SAFE_REMAINDER 1e-4
 #define LEAST_REMAINDER 1e-13
 
-/* The task's own entries k of its cell's block, in each part. */
+/* The task's own entries k of its team's block, in each part. */
 // NOLINTBEGIN(bugprone-macro-parentheses)
-#define for_each_entry(part, k, a, task)                                                     \
-    unrolled_for (int part = 0; part < 2; part++)                                            \
-        if (part < (a)->form.parts)                                                          \
-            partly_unrolled_for (unsigned start = first_item(task) / CELL_ITEMS * (a)->rows, \
-                                 k = start + first_item(task) % CELL_ITEMS;                  \
-                                 k < start + (a)->rows; k += CELL_ITEMS)
+#define for_each_entry(part, k, a, task)                                                       \
+    unrolled_for (int part = 0; part < 2; part++)                                              \
+        if (part < (a)->form.parts)                                                            \
+            partly_unrolled_for (unsigned start = first_item(task) / team_items() * (a)->rows, \
+                                 k = start + first_item(task) % team_items();                  \
+                                 k < start + (a)->rows; k += team_items())
 // NOLINTEND(bugprone-macro-parentheses)
 
 INLINE double block_norm2(const orthogonalise_arguments *a, const task *task, int column)
@@ -41,7 +41,9 @@ INLINE double block_norm2(const orthogonalise_arguments *a, const task *task, in
         const cplx entry = load_run(a->vectors[part], column, k);
         sum = add_wide(sum, add_overlap(splat(0), entry, entry));
     }
-    return cell_total(sum);
+    double total;
+    team_totals(&total, &sum, 1);
+    return total;
 }
 
 /* Takes the columns of a panel out of a later column, which may lie in it. */
@@ -59,11 +61,12 @@ INLINE void project_out(const orthogonalise_arguments *a, const task *task, int 
             sums[2 * n + 1] = add_wide(sums[2 * n + 1], term.im);
         }
     }
+    double totals[2 * PANEL];
+    team_totals(totals, sums, 2 * PANEL);
     cplx dots[PANEL];
     unrolled_for (int n = 0; n < PANEL; n++)
-        dots[n] = panel + n < column
-                      ? make_complex(splat(cell_total(sums[2 * n])), splat(cell_total(sums[2 * n + 1])))
-                      : complex_zero();
+        dots[n] = panel + n < column ? make_complex(splat(totals[2 * n]), splat(totals[2 * n + 1]))
+                                     : complex_zero();
     for_each_entry (part, k, a, task) {
         cplx entry = load_run(a->vectors[part], column, k);
         unrolled_for (int n = 0; n < PANEL; n++)

@@ -1,7 +1,7 @@
 /* Flat fields on a CPU, whose vectors run over coarse colours. See kernels/flat.h. */
 #pragma once
 
-enum { ITEM_LANES = LANES, CELL_ITEMS = LANES };
+enum { ITEM_LANES = LANES };
 
 /* Of the real part, in runs of `lanes`, which is a power of two. */
 INLINE float *address_in_runs(view field, int column, size_t k, unsigned lanes)
@@ -67,11 +67,15 @@ INLINE wide_sum add_wide(wide_sum sum, real value)
     return (wide_sum){sum.lanes + __builtin_convertvector(value, lane_sum)};
 }
 
-INLINE double cell_total(wide_sum sum)
+/* A team is the lanes of one vector. */
+INLINE unsigned team_items(void) { return LANES; }
+
+INLINE void team_totals(double *totals, const wide_sum *sums, int count)
 {
-    double total = 0;
-    for (int lane = 0; lane < LANES; lane++) total += sum.lanes[lane];
-    return total;
+    for (int k = 0; k < count; k++) {
+        totals[k] = 0;
+        for (int lane = 0; lane < LANES; lane++) totals[k] += sums[k].lanes[lane];
+    }
 }
 
 /* For kernels on the lattice: six entries from each site's own k, in a field whose runs have `lanes`. */

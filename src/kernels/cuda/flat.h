@@ -1,7 +1,11 @@
 /* Flat fields on a GPU: plain pairs, and one item for each thread. See kernels/flat.h. */
 #pragma once
 
-enum { ITEM_LANES = 1, CELL_ITEMS = CELL_SITES };
+enum { ITEM_LANES = 1 };
+
+#if __CUDA_ARCH__ >= 800 && GROUP % 4 == 0
+#define DENSE_TILES "kernels/cuda/dense_tiles.h"
+#endif
 
 INLINE float2 *entry_address(view field, int column, unsigned k)
 {
@@ -46,10 +50,23 @@ typedef double wide_sum;
 INLINE wide_sum wide_zero(void) { return 0; }
 INLINE wide_sum add_wide(wide_sum sum, real value) { return sum + value; }
 
-INLINE double cell_total(wide_sum sum)
+/* A team is a thread block. */
+INLINE unsigned team_items(void) { return blockDim.x; }
+
+INLINE void team_totals(double *totals, const wide_sum *sums, int count)
 {
-    unrolled_for (int bit = CELL_ITEMS / 2; bit > 0; bit /= 2) sum += __shfl_xor_sync(~0U, sum, bit);
-    return sum;
+    __shared__ double of_cells[MOST_TEAM_SUMS][MOST_TEAM_CELLS];
+    const unsigned lane = threadIdx.x % CELL_SITES;
+    unrolled_for (int k = 0; k < count; k++) {
+        double sum = sums[k];
+        unrolled_for (int bit = CELL_SITES / 2; bit > 0; bit /= 2) sum += __shfl_xor_sync(~0U, sum, bit);
+        if (lane == 0) of_cells[k][threadIdx.x / CELL_SITES] = sum;
+    }
+    __syncthreads();
+    double total = 0; /* of the sum whose number is the lane's */
+    for (unsigned cell = 0; cell < blockDim.x / CELL_SITES; cell++) total += of_cells[lane % count][cell];
+    unrolled_for (int k = 0; k < count; k++) totals[k] = __shfl_sync(~0U, total, k);
+    __syncthreads();
 }
 
 /* For kernels on the lattice: six entries from each site's own even k, in a field whose runs have `lanes`. */

@@ -13,6 +13,9 @@
 
 enum { CELL_SITES = 32 };
 
+/* Of a block whose threads all work together; see kernels/flat.h. */
+enum { MOST_TEAM_CELLS = 8, MOST_TEAM_SUMS = 8 };
+
 /* Which of the data that is used once should leave the caches first. */
 enum { STREAM_NOTHING, STREAM_LOADS, STREAM_STORES };
 
