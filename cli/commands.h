@@ -11,6 +11,10 @@ typedef enum {
 exit_status info_command(int argc, char **argv);
 exit_status convert_command(int argc, char **argv);
 exit_status generate_command(int argc, char **argv);
+exit_status smear_command(int argc, char **argv);
+exit_status flow_command(int argc, char **argv);
+exit_status gaugefix_command(int argc, char **argv);
+exit_status loops_command(int argc, char **argv);
 exit_status propagator_command(int argc, char **argv);
 exit_status bench_command(int argc, char **argv);
 

@@ -2,6 +2,7 @@
 
 #include "names.h"
 #include "result.h"
+#include "smear_options.h"
 
 static void print_checks(const json_t *result, const char *checksum)
 {
@@ -20,6 +21,10 @@ static void print_summary(const json_t *result)
     print_lattice(result);
     const char *checksum = text_in(result, "checksum");
     if (checksum) print_checks(result, checksum);
+    print_smearing(result);
+    if (text_in(result, "gauge"))
+        printf("  gauge       %s: %s, theta %.2e after %.0f iterations\n", text_in(result, "gauge"),
+               text_in(result, "status"), number_in(result, "theta"), number_in(result, "iterations"));
     printf("  plaquette   %.12f%s\n", number_in(result, "plaquette"),
            json_is_true(json_object_get(result, "plaquette_verified")) ? " (verified)" : "");
     printf("  link trace  %.12f\n", number_in(result, "link_trace"));

@@ -20,6 +20,10 @@ static const command commands[] = {
     {"info", info_command, "Verify gauge files and print their observables"},
     {"convert", convert_command, "Write a gauge file in another format"},
     {"generate", generate_command, "Make a quenched gauge field"},
+    {"smear", smear_command, "Smear the links of a gauge file"},
+    {"flow", flow_command, "Run the Wilson flow: energy, charge, t0 and w0"},
+    {"gaugefix", gaugefix_command, "Fix a gauge file to Landau or Coulomb gauge"},
+    {"loops", loops_command, "Measure Wilson loops and closed paths"},
     {"propagator", propagator_command, "Solve for quark propagators and print correlators"},
     {"bench", bench_command, "Time operators and solvers on this machine"},
 };

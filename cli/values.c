@@ -311,7 +311,8 @@ static void describe_choices(FILE *help, const option_spec *option, const void *
 static void describe_choices_and_default(FILE *help, const option_spec *option, const void *value)
 {
     describe_choices(help, option, value);
-    if (!option->required) fprintf(help, " (default %s)", option->choices[*(const int *)value]);
+    int choice = *(const int *)value;
+    if (!option->required && choice >= 0) fprintf(help, " (default %s)", option->choices[choice]);
 }
 
 /* A default that the option itself would refuse stands for "not given", and is not shown. */

@@ -18,6 +18,7 @@
 
 #include "context.h"
 #include "gauge.h"
+#include "gauge_tools.h"
 #include "measure.h"
 #include "operator.h"
 #include "solver.h"

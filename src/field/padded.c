@@ -77,6 +77,6 @@ field padded_like(field target, field padded)
 
 void field_unpad(field target, field padded)
 {
-    if (target.domain != padded.domain)
+    if (target.view.data != padded.view.data)
         copy_box(target, whole_box(&target.domain->lattice), padded, owned_box(&padded.domain->lattice));
 }

@@ -6,7 +6,7 @@
 typedef struct {
     field links;      /* column mu holds the links in direction mu */
     uint64_t version; /* rises with each change, so that derived data can tell when it is stale */
-    uint64_t version_found_finite;
+    uint64_t version_found_finite, version_found_special;
     uint64_t version_read; /* at which `file_info` held */
     trefoil_file_info file_info;
 } gauge;

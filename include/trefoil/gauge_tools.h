@@ -1,0 +1,119 @@
+/* Smearing, the Wilson flow, gauge fixing and Wilson loops. The conventions of trefoil.h hold, and
+ * docs/gauge-tools.md has the definitions. */
+
+#ifndef TREFOIL_GAUGE_TOOLS_H
+#define TREFOIL_GAUGE_TOOLS_H
+
+#include "gauge.h"
+#include "solver.h"
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/* Of smearing, of the flow, and of a path. */
+#define TREFOIL_MAX_STEPS 1000000
+
+/* ---- Smearing ---- */
+
+typedef enum { TREFOIL_SMEAR_STOUT, TREFOIL_SMEAR_APE, TREFOIL_SMEAR_HYP } trefoil_smear_method;
+
+typedef struct {
+    size_t size;
+    trefoil_smear_method method;
+    int steps;
+    double
+        weights[3]; /* from 0 to 1, outermost first; HYP uses three, or two if spatial, and the others one */
+    bool spatial;   /* time links are neither used nor changed */
+} trefoil_smear_options;
+
+#define TREFOIL_SMEAR_DEFAULTS                                                    \
+    {                                                                             \
+        sizeof(trefoil_smear_options), TREFOIL_SMEAR_STOUT, 1, {0.1, 0, 0}, false \
+    }
+
+/* `smeared` is on the same lattice, and may be `gauge` itself. If memory is short, it is unchanged.
+ * After an interruption, its links are those of some stage on the way. */
+TREFOIL_API trefoil_status trefoil_gauge_smear(const trefoil_gauge *gauge,
+                                               const trefoil_smear_options *options, trefoil_gauge *smeared);
+
+/* ---- The Wilson flow ---- */
+
+typedef struct {
+    size_t size;
+    double step; /* in flow time; the integrator is stable up to 0.15 */
+    int steps;
+    double start; /* the flow time that the links have reached already */
+} trefoil_flow_options;
+
+#define TREFOIL_FLOW_DEFAULTS                    \
+    {                                            \
+        sizeof(trefoil_flow_options), 0.02, 1, 0 \
+    }
+
+typedef struct {
+    double t, plaquette;
+    double energy, charge; /* from the clover leaves: a mean over sites, and a sum */
+} trefoil_flow_point;
+
+/* Flows the links in place, with failures as for smearing. Unless it is null, `points` gets steps + 1
+ * measurements: before the first step, and after each. */
+TREFOIL_API trefoil_status trefoil_gauge_flow(trefoil_gauge *gauge, const trefoil_flow_options *options,
+                                              trefoil_flow_point *points);
+
+/* Local. From points in the order of time, these interpolate the first t0 at which W = t^2 energy rises to
+ * `level`, usually 0.3, and the first w0^2 at which t dW/dt does. They return NaN if there is none. */
+TREFOIL_API double trefoil_flow_t0(const trefoil_flow_point *points, int count, double level);
+TREFOIL_API double trefoil_flow_w0(const trefoil_flow_point *points, int count, double level);
+
+/* ---- Gauge fixing ---- */
+
+typedef enum { TREFOIL_GAUGE_LANDAU, TREFOIL_GAUGE_COULOMB } trefoil_gauge_condition;
+
+typedef struct {
+    size_t size;
+    trefoil_gauge_condition condition;
+    int max_iterations;
+    double tolerance;      /* on theta */
+    double overrelaxation; /* from 1 to below 2; 0: by rule */
+} trefoil_fix_options;
+
+#define TREFOIL_FIX_DEFAULTS                                                \
+    {                                                                       \
+        sizeof(trefoil_fix_options), TREFOIL_GAUGE_LANDAU, 100000, 1e-14, 0 \
+    }
+
+typedef struct {
+    trefoil_outcome outcome;
+    int iterations;
+    double theta; /* measured on the links that are returned */
+} trefoil_fix_result;
+
+/* Rotates the links in place. Falling short is a result, and the links are then rotated as far as it got. */
+TREFOIL_API trefoil_status trefoil_gauge_fix(trefoil_gauge *gauge, const trefoil_fix_options *options,
+                                             trefoil_fix_result *result);
+
+/* ---- Paths ---- */
+
+/* A path is a text with a letter for each step: x, y, z or t forward, and X, Y, Z or T backward. Its product
+ * begins with the link that leaves the site, so "xyXY" is a plaquette. */
+
+/* The mean over sites of tr / 3. The path must end where it began, perhaps after winding round the lattice.
+ */
+TREFOIL_API trefoil_status trefoil_gauge_loop(const trefoil_gauge *gauge, const char *path, double trace[2]);
+
+/* Sets the link mu of each site of `products` to the product along paths[mu] from that site. Paths may be
+ * open, or empty. `products` is on the same lattice, and may be `gauge` itself. */
+TREFOIL_API trefoil_status trefoil_gauge_paths(const trefoil_gauge *gauge, const char *const paths[4],
+                                               trefoil_gauge *products);
+
+/* Sets loops[(r - 1) * most_t + t - 1] to the mean of Re tr / 3 of the rectangles with r links in x, y or z
+ * and t links in time. Neither side may be longer than the lattice. */
+TREFOIL_API trefoil_status trefoil_gauge_wilson_loops(const trefoil_gauge *gauge, int most_r, int most_t,
+                                                      double *loops);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

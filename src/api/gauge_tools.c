@@ -1,0 +1,134 @@
+#include "api/handles.h"
+#include "gauge/fixing.h"
+#include "gauge/flow.h"
+#include "gauge/observables.h"
+#include "gauge/paths.h"
+#include "gauge/smearing.h"
+
+#include <math.h>
+#include <string.h>
+
+static bool require_weights(trefoil_context *context, const trefoil_smear_options *options)
+{
+    for (int k = 0; k < smearing_weights(options); k++)
+        require(context, options->weights[k] >= 0 && options->weights[k] <= 1,
+                "weights[%d] is %g; it must be from 0 to 1", k, options->weights[k]);
+    return report_ok(&context->report);
+}
+
+trefoil_status trefoil_gauge_smear(const trefoil_gauge *handle, const trefoil_smear_options *given,
+                                   trefoil_gauge *smeared)
+{
+    if (!handle) return TREFOIL_ERROR_ARGUMENT;
+    trefoil_context *context = handle->context;
+    trefoil_smear_options options = TREFOIL_SMEAR_DEFAULTS;
+    if (enter(context) && take_options(context, &options, sizeof options, given) &&
+        require_like_gauge(handle, smeared, "smeared") &&
+        require_range(context, options.method, 0, TREFOIL_SMEAR_HYP, "method") &&
+        require_range(context, options.steps, 0, TREFOIL_MAX_STEPS, "steps") &&
+        require_weights(context, &options))
+        gauge_smear(handle->gauge, &options, smeared->gauge);
+    return leave(context);
+}
+
+trefoil_status trefoil_gauge_flow(trefoil_gauge *handle, const trefoil_flow_options *given,
+                                  trefoil_flow_point *points)
+{
+    if (!handle) return TREFOIL_ERROR_ARGUMENT;
+    trefoil_context *context = handle->context;
+    trefoil_flow_options options = TREFOIL_FLOW_DEFAULTS;
+    if (enter(context) && take_options(context, &options, sizeof options, given) &&
+        require(context, options.step > 0 && options.step <= 1,
+                "step is %g; it must be above 0 and at most 1", options.step) &&
+        require_range(context, options.steps, 0, TREFOIL_MAX_STEPS, "steps") &&
+        require(context, isfinite(options.start) && options.start >= 0,
+                "start is %g; it must be finite and not negative", options.start))
+        gauge_flow(handle->gauge, &options, points);
+    return leave(context);
+}
+
+double trefoil_flow_t0(const trefoil_flow_point *points, int count, double level)
+{
+    return points && count > 0 ? flow_t0(points, count, level) : NAN;
+}
+
+double trefoil_flow_w0(const trefoil_flow_point *points, int count, double level)
+{
+    return points && count > 0 ? flow_w0(points, count, level) : NAN;
+}
+
+trefoil_status trefoil_gauge_fix(trefoil_gauge *handle, const trefoil_fix_options *given,
+                                 trefoil_fix_result *result)
+{
+    if (!handle) return TREFOIL_ERROR_ARGUMENT;
+    trefoil_context *context = handle->context;
+    trefoil_fix_options options = TREFOIL_FIX_DEFAULTS;
+    if (enter(context) && require_given(context, result, "the result") &&
+        take_options(context, &options, sizeof options, given) &&
+        require_range(context, options.condition, 0, TREFOIL_GAUGE_COULOMB, "condition") &&
+        require_range(context, options.max_iterations, 0, INT32_MAX, "max_iterations") &&
+        require(context, isfinite(options.tolerance) && options.tolerance > 0,
+                "tolerance is %g; it must be finite and positive", options.tolerance) &&
+        require(context,
+                options.overrelaxation == 0 || (options.overrelaxation >= 1 && options.overrelaxation < 2),
+                "overrelaxation is %g; it must be at least 1 and below 2", options.overrelaxation))
+        *result = gauge_fix(handle->gauge, &options);
+    return leave(context);
+}
+
+static bool require_path(trefoil_context *context, const char *path)
+{
+    if (!require_given(context, path, "a path")) return false;
+    const size_t length = strspn(path, PATH_LETTERS);
+    return require(context, !path[length], "step %zu of a path is not one of the letters " PATH_LETTERS,
+                   length + 1) &&
+           require_range(context, (long long)length, 0, TREFOIL_MAX_STEPS, "the length of a path");
+}
+
+static bool require_closed(const trefoil_gauge *handle, const char *path)
+{
+    for (int mu = 0; mu < 4; mu++) {
+        const int displacement = path_displacement(path, mu),
+                  extent = gauge_lattice(handle->gauge)->global[mu];
+        require(handle->context, displacement % extent == 0,
+                "the path '%.40s%s' is not closed: it moves by %d in %c, where the extent is %d", path,
+                strlen(path) > 40 ? "..." : "", displacement, direction_name(mu), extent);
+    }
+    return report_ok(&handle->context->report);
+}
+
+trefoil_status trefoil_gauge_loop(const trefoil_gauge *handle, const char *path, double trace[2])
+{
+    if (!handle) return TREFOIL_ERROR_ARGUMENT;
+    trefoil_context *context = handle->context;
+    if (enter(context) && require_given(context, trace, "the result") && require_path(context, path) &&
+        require_closed(handle, path) && gauge_require_finite(handle->gauge))
+        gauge_loop(handle->gauge, path, trace);
+    return leave(context);
+}
+
+trefoil_status trefoil_gauge_paths(const trefoil_gauge *handle, const char *const paths[4],
+                                   trefoil_gauge *products)
+{
+    if (!handle) return TREFOIL_ERROR_ARGUMENT;
+    trefoil_context *context = handle->context;
+    bool valid = enter(context) && require_given(context, paths, "paths") &&
+                 require_like_gauge(handle, products, "products");
+    for (int mu = 0; valid && mu < 4; mu++) valid = require_path(context, paths[mu]);
+    if (valid && gauge_require_finite(handle->gauge)) gauge_paths(handle->gauge, paths, products->gauge);
+    return leave(context);
+}
+
+trefoil_status trefoil_gauge_wilson_loops(const trefoil_gauge *handle, int most_r, int most_t, double *loops)
+{
+    if (!handle) return TREFOIL_ERROR_ARGUMENT;
+    trefoil_context *context = handle->context;
+    const int *extent = gauge_lattice(handle->gauge)->global;
+    if (enter(context) && require_given(context, loops, "the result") &&
+        require_range(context, most_r, 1, (int)fmin(extent[0], fmin(extent[1], extent[2])),
+                      "the longest side in space") &&
+        require_range(context, most_t, 1, extent[3], "the longest side in time") &&
+        gauge_require_finite(handle->gauge))
+        gauge_wilson_loops(handle->gauge, most_r, most_t, loops);
+    return leave(context);
+}

@@ -1,0 +1,65 @@
+#include "gauge/evolution.h"
+
+#include "field/padded.h"
+#include "gauge/observables.h"
+#include "gauge/packed_links.h"
+
+bool gauge_is_special(gauge *gauge)
+{
+    if (gauge->version_found_special == gauge->version) return true;
+    link_copies copies = {0};
+    const link_request two_rows = {STORAGE_DOUBLE, .fewest_reals = 12};
+    const bool special = find_packed_links(&copies, gauge->links, two_rows).reals == 12;
+    link_copies_release(&copies);
+    if (special) gauge->version_found_special = gauge->version;
+    return special;
+}
+
+static bool is_same(field a, field b) { return a.view.data == b.view.data; }
+
+evolution evolution_begin(gauge *source, gauge *result, int directions, int passes)
+{
+    evolution begun = {source, result, directions, .special = gauge_is_special(source)};
+    begun.links = begun.start = field_pad(source->links, 1);
+    begun.home = begun.start.domain == result->links.domain ? result->links : begun.start;
+    begun.spare = field_create(begun.start.domain, links_shape(directions), "smoothed links");
+    begun.next = passes % 2 && !is_same(begun.home, begun.start) ? begun.home : begun.spare;
+    return begun;
+}
+
+void evolution_advance(evolution *evolution)
+{
+    evolution->links = evolution->next;
+    evolution->next = is_same(evolution->links, evolution->spare) ? evolution->home : evolution->spare;
+    padded_refresh(field_columns(evolution->links, 0, evolution->directions), 1);
+}
+
+bool evolution_continues(const evolution *evolution, const char *task, double fraction)
+{
+    device_synchronize(field_device(evolution->links));
+    return report_progress(field_report(evolution->links), task, fraction);
+}
+
+void evolution_end(evolution *evolution)
+{
+    gauge *result = evolution->result;
+    const int changed = evolution->directions;
+    field_unpad(field_columns(result->links, 0, changed), field_columns(evolution->links, 0, changed));
+    if (changed < 4)
+        field_unpad(field_columns(result->links, 3, 1), field_columns(evolution->source->links, 3, 1));
+    field_release(&evolution->spare);
+    field_release(&evolution->start);
+    if (comm_agree(field_device(result->links)->comm) && evolution->special)
+        result->version_found_special = result->version_found_finite = result->version;
+    gauge_require_finite(result);
+}
+
+void launch_in_pairs(kernel_id kernel, const void *arguments, const view *written, field out, double bytes,
+                     double flops)
+{
+    launch launch = launch_over(out, kernel, arguments);
+    tune_launch(&launch, written, out);
+    launch.parity = PARITY_EVEN;
+    launch.cost = (launch_cost){0, 2 * (bytes + (double)site_bytes(out.shape)), 2 * flops};
+    device_launch(&launch);
+}

@@ -1,0 +1,76 @@
+/* out = Proj[own U + staple C], for a sum C of staples. That is a step of APE smearing, and a level of HYP
+ * smearing. It is launched on the even sites.
+ *
+ * HYP's inner levels have several fields for each direction mu, which k = 1, 2, 3 tells apart. The first
+ * has the staples in direction mu ^ k, and the second all but those. Column `mu + directions * n` holds the
+ * n-th field of mu. Three directions have no second level, and no k with mu ^ k = 3. */
+#pragma once
+
+#include "kernels/interface.h"
+
+enum { LEVEL_APE, LEVEL_FIRST, LEVEL_SECOND, LEVEL_LAST };
+
+typedef struct {
+    struct {
+        int special, spatial, level;
+    } form;
+    view out, inner, links; /* the inner levels store 12 reals if they are special */
+    double own, staple;
+} decorate_arguments;
+
+#ifdef STORAGE
+#include "kernels/gauge_tools/group.h"
+#include "kernels/gauge_tools/staples.h"
+
+INLINE matrices inner_links(const decorate_arguments *a, int mu, int k)
+{
+    if (a->form.level <= LEVEL_FIRST) return column_of(a->links, mu, LINK_REALS);
+    const int column = a->form.spatial ? mu + 3 * (k - 1 - (k > (mu ^ 3))) : mu + 4 * (k - 1);
+    return column_of(a->inner, column, a->form.special ? 12 : LINK_REALS);
+}
+
+/* The staples of the n-th field of mu. */
+INLINE su3 decorated_staples(const decorate_arguments *a, site x, int mu, int n)
+{
+    const int level = a->form.level, spatial = a->form.spatial;
+    const int k = level == LEVEL_APE || level == LEVEL_LAST ? mu ^ 3 : n + 1 + (spatial && n + 1 >= (mu ^ 3));
+    const int planes = level == LEVEL_FIRST ? 1 : level == LEVEL_SECOND || spatial ? 2 : 3;
+    su3 sum = diagonal_matrix(0);
+    rolled_for (int plane = 1; plane <= planes; plane++) {
+        const int j = planes == 1 ? k : plane + (planes == 2 && plane >= k), nu = mu ^ j;
+        /* With two planes, the inner links have their staples in the one direction that is left. */
+        const matrices across = inner_links(a, mu, planes == 2 ? k ^ j : j);
+        add_both_staples(&sum, across, inner_links(a, nu, planes == 2 ? k : j), x, mu, nu, a->form.special);
+    }
+    return sum;
+}
+
+/* Where no matrix is the nearest, the link stays as it is. So do the zero links of an open boundary. */
+INLINE su3 decorated_link(const decorate_arguments *a, site x, int mu, int n)
+{
+    su3 sum = decorated_staples(a, x, mu, n), u, out;
+    load_matrix(&u, a->links, x, mu, a->form.special);
+    unrolled_for (int k = 0; k < LINK_REALS; k++) ((real *)&sum)[k] *= splat(a->staple);
+    add_scaled_matrix(&sum, splat(a->own), &u);
+    const lane_mask unique = project_to_su3(&out, &sum);
+    if (!any(unique == 0)) return out;
+    load_matrix(&u, a->links, x, mu, a->form.special);
+    unrolled_for (int k = 0; k < LINK_REALS; k++)
+        ((real *)&out)[k] = choose(unique, ((real *)&out)[k], ((real *)&u)[k]);
+    return out;
+}
+
+INLINE void decorate(const decorate_arguments *a, const task *task)
+{
+    const int column = task->column[0], directions = 4 - a->form.spatial;
+    const int is_inner = a->form.level == LEVEL_FIRST || a->form.level == LEVEL_SECOND;
+    rolled_for (int odd = 0; odd < 2; odd++) {
+        const site x = site_of_pair(task, odd);
+        su3 out = decorated_link(a, x, column % directions, column / directions);
+        if (is_inner && a->form.special)
+            store_at(a->out, column, x, (real *)&out, 12, output_use(task));
+        else
+            store_at(a->out, column, x, (real *)&out, LINK_REALS, output_use(task));
+    }
+}
+#endif

@@ -1,0 +1,67 @@
+/* out = exp(X) U, with X = weight TA(C U†) + carry times the X of an earlier launch, for the sum C of
+ * staples. That is a step of stout smearing, and a stage of the Wilson flow. It is launched on the even
+ * sites. */
+#pragma once
+
+#include "kernels/interface.h"
+
+enum { GENERATOR_REALS = 8 };
+
+typedef struct {
+    struct {
+        int special, spatial, carries, keeps;
+    } form;
+    view out, links;
+    view carried, kept; /* the earlier X, and this one */
+    double weight, carry;
+} stout_arguments;
+
+#ifdef STORAGE
+#include "kernels/gauge_tools/group.h"
+#include "kernels/gauge_tools/staples.h"
+
+/* In this order of planes, the directions of one site read the same links at the same time. */
+INLINE su3 thin_staples(const stout_arguments *a, site x, int mu)
+{
+    su3 sum = diagonal_matrix(0);
+    rolled_for (int k = 1; k < 4; k++) {
+        const int nu = mu ^ k;
+        if (a->form.spatial && nu == 3) continue;
+        add_both_staples(&sum, column_of(a->links, mu, LINK_REALS), column_of(a->links, nu, LINK_REALS), x,
+                         mu, nu, a->form.special);
+    }
+    return sum;
+}
+
+INLINE generator stout_exponent(const stout_arguments *a, site x, int mu, const su3 *loops)
+{
+    generator exponent = traceless_antihermitian(loops);
+    real *parts = (real *)&exponent, earlier[GENERATOR_REALS];
+    unrolled_for (int k = 0; k < GENERATOR_REALS; k++) parts[k] *= splat(a->weight);
+    if (!a->form.carries) return exponent;
+    load_reals(earlier, place_of(a->carried, mu, x, STORAGE_DOUBLE, GENERATOR_REALS, 0), 0, GENERATOR_REALS,
+               USE_ONCE);
+    align_lanes(earlier, GENERATOR_REALS, x);
+    unrolled_for (int k = 0; k < GENERATOR_REALS; k++)
+        parts[k] = multiply_add(splat(a->carry), earlier[k], parts[k]);
+    return exponent;
+}
+
+INLINE void stout(const stout_arguments *a, const task *task)
+{
+    const int mu = task->column[0];
+    rolled_for (int odd = 0; odd < 2; odd++) {
+        const site x = site_of_pair(task, odd);
+        const su3 staples = thin_staples(a, x, mu);
+        su3 u;
+        load_matrix(&u, a->links, x, mu, a->form.special);
+        const su3 loops = matrix_product(&staples, 0, &u, 1, 3);
+        generator exponent = stout_exponent(a, x, mu, &loops);
+        const su3 rotation = exponential(&exponent);
+        if (a->form.keeps) store_at(a->kept, mu, x, (real *)&exponent, GENERATOR_REALS, output_use(task));
+        su3 out = matrix_product(&rotation, 0, &u, 0, 3);
+        if (a->form.special) reunitarise(&out); /* or roundings would add up over many steps */
+        store_at(a->out, mu, x, (real *)&out, LINK_REALS, output_use(task));
+    }
+}
+#endif
