@@ -55,7 +55,7 @@ void rotate_links(field links, field rotation)
               (carry_arguments){.left = rotation.view,
                                 .middle = link_view(links, mu),
                                 .right = rotation.view,
-                                .right_mu = mu},
+                                .mu = mu, .right_step = 1},
               NULL);
 }
 
@@ -124,8 +124,7 @@ static void add_loops(double *loops, const rectangles *shape, field links, int m
                               .right = shape->far.view,
                               .closing = shape->side.view,
                               .mu = 3,
-                              .step = 1,
-                              .right_mu = -1};
+                              .step = 1};
     for (int t = 0; t < most_t; t++) {
         double mean[2];
         carry(shape->staples[t % 2], longer, mean);

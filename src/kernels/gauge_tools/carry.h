@@ -11,33 +11,39 @@ typedef struct {
         int sums;
     } form;
     view out, left, middle, right, closing;
-    int mu, step;
-    int right_mu; /* unless negative, `right` is taken one step on in this direction */
+    int mu, step, right_step; /* the steps are -1, 0 or 1 */
 } carry_arguments;
 
 #ifdef STORAGE
 #include "kernels/gauge_tools/staples.h"
 
-/* product = product factor, or product factor† */
-SUBROUTINE void multiply_by(su3 *product, view factors, site y, int adjoint)
+/* The matrix at x, or one step from there, or its adjoint. */
+SUBROUTINE void load_factor(su3 *factor, view factors, site x, int mu, int step, int adjoint)
+{
+    if (step)
+        load_matrix(factor, factors, neighbour(x, mu, step), 0, 0);
+    else
+        load_matrix(factor, factors, x, 0, 0);
+    if (adjoint) *factor = matrix_adjoint(factor);
+}
+
+SUBROUTINE void multiply_by(su3 *product, view factors, site x, int mu, int step, int adjoint)
 {
     su3 factor;
-    load_matrix(&factor, factors, y, 0, 0);
-    if (adjoint) factor = matrix_adjoint(&factor);
+    load_factor(&factor, factors, x, mu, step, adjoint);
     *product = matrix_product(product, 0, &factor, 0, 3);
 }
 
 INLINE void carry(const carry_arguments *a, const task *task)
 {
-    const site x = task->x, y = a->step ? neighbour(x, a->mu, a->step) : x;
+    const site x = task->x;
     su3 product = diagonal_matrix(1);
-    if (a->left.data) load_matrix(&product, a->left, a->step < 0 ? y : x, 0, 0);
-    if (a->step < 0) product = matrix_adjoint(&product);
-    if (a->middle.data) multiply_by(&product, a->middle, y, 0);
-    if (a->right.data) multiply_by(&product, a->right, a->right_mu < 0 ? x : neighbour(x, a->right_mu, 1), 1);
+    if (a->left.data) load_factor(&product, a->left, x, a->mu, -(a->step < 0), a->step < 0);
+    if (a->middle.data) multiply_by(&product, a->middle, x, a->mu, a->step, 0);
+    if (a->right.data) multiply_by(&product, a->right, x, a->mu, a->right_step, 1);
     store_link(a->out, x, 0, STORAGE, LINK_REALS, &product);
     if (!a->form.sums) return;
-    if (a->closing.data) multiply_by(&product, a->closing, x, 1);
+    if (a->closing.data) multiply_by(&product, a->closing, x, 0, 0, 1);
     const lane_mask owned = is_owned(x);
     const cplx loop = trace(&product);
     const real sums[2] = {choose(owned, loop.re, splat(0)), choose(owned, loop.im, splat(0))};

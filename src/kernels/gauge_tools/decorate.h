@@ -64,7 +64,7 @@ INLINE void decorate(const decorate_arguments *a, const task *task)
 {
     const int column = task->column[0], directions = 4 - a->form.spatial;
     const int is_inner = a->form.level == LEVEL_FIRST || a->form.level == LEVEL_SECOND;
-    rolled_for (int odd = 0; odd < 2; odd++) {
+    gpu_unrolled_for (int odd = 0; odd < 2; odd++) {
         const site x = site_of_pair(task, odd);
         su3 out = decorated_link(a, x, column % directions, column / directions);
         if (is_inner && a->form.special)

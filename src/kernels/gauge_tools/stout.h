@@ -50,7 +50,7 @@ INLINE generator stout_exponent(const stout_arguments *a, site x, int mu, const 
 INLINE void stout(const stout_arguments *a, const task *task)
 {
     const int mu = task->column[0];
-    rolled_for (int odd = 0; odd < 2; odd++) {
+    gpu_unrolled_for (int odd = 0; odd < 2; odd++) {
         const site x = site_of_pair(task, odd);
         const su3 staples = thin_staples(a, x, mu);
         su3 u;
