@@ -58,3 +58,6 @@ bool measure_shifts_together(trial *trial);
 bool measure_shifts_apart(trial *trial);
 bool measure_smearing(trial *trial);
 bool measure_heatbath(trial *trial);
+bool measure_flow_step(trial *trial);
+bool measure_stout_step(trial *trial);
+bool measure_hyp_step(trial *trial);

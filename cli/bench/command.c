@@ -12,7 +12,8 @@ static const command_usage usage = {
     "[NAME...]", .least = 0, .most = INT_MAX,
     "Times the named rows, or all those meant for the device, and checks each result. --list shows the rows. "
     "They run on a quenched field at beta 6.0, and --dims replaces their lattice. A floor is the time that "
-    "the fewest bytes take at the memory bandwidth, with 12-real links. 'per triad' is GFLOP/s per GB/s of "
+    "the fewest bytes take at the memory bandwidth, with 12-real links, or where a row gives both, the "
+    "longer of that and its flops at the peak rate. 'per triad' is GFLOP/s per GB/s of "
     "that bandwidth.\v"
     "Examples:\n"
     "  trefoil bench\n"

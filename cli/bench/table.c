@@ -46,6 +46,9 @@ static void print_notes(const json_t *result)
     } else {
         printf("%s, %.1f GFLOP/s", text_in(result, "precision"), number_in(result, "gigaflops_per_second"));
     }
+    if (json_object_get(result, "flop_floor"))
+        printf(", floors %.4g by bytes and %.4g by flops", number_in(result, "byte_floor"),
+               number_in(result, "flop_floor"));
     if (strcmp(text_in(result, "unit"), PER_TRIAD) == 0)
         printf(", triad %.1f GB/s", 1e-9 * number_in(result, "bandwidth"));
 }
@@ -73,7 +76,12 @@ bool publish_trial(trial *trial)
     bool is_time = unit->seconds > 0;
     double sites = site_count(trial->dims) / 2 / ranks_count(); /* as the bandwidth is that of one rank */
     double flops_per_second = sites * trial->flops / trial->seconds;
-    double floor_seconds = sites * trial->bytes / trial->bandwidth;
+    double byte_floor = sites * trial->bytes / trial->bandwidth;
+    double flop_floor = trial->flop_rate > 0 ? sites * trial->flops / trial->flop_rate : 0;
+    double floor_seconds = fmax(byte_floor, flop_floor);
+    if (flop_floor > 0)
+        trial_note(trial, json_pack("{sf sf sf}", "byte_floor", byte_floor / unit->seconds, "flop_floor",
+                                    flop_floor / unit->seconds, "flop_rate", trial->flop_rate));
     json_t *result = json_pack(
         "{ss so ss so* sf so* sf}", "name", trial->row->name, "value",
         result_number(is_time ? trial->seconds / unit->seconds : flops_per_second / trial->bandwidth), "unit",

@@ -25,6 +25,7 @@ struct trial {
     double seconds;      /* for one call, or one iteration */
     double bandwidth;    /* bytes per second: the run's, unless the row measures it between its timings */
     double bytes, flops; /* the least work in that time, for each site of one parity; 0 if not known */
+    double flop_rate;    /* flops per second, if the row measures that for a second floor */
     json_t *details;     /* further members of the result */
 };
 

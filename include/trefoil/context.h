@@ -124,6 +124,10 @@ TREFOIL_API trefoil_status trefoil_context_memory(trefoil_context *context, size
  * the mean over ranks. */
 TREFOIL_API trefoil_status trefoil_context_bandwidth(trefoil_context *context, double *bytes_per_second);
 
+/* Measures flops per second in double precision, with multiply-adds that need no memory. It is the mean over
+ * ranks. */
+TREFOIL_API trefoil_status trefoil_context_flop_rate(trefoil_context *context, double *flops_per_second);
+
 typedef struct {
     char kernel[56];
     int64_t calls;

@@ -1,5 +1,6 @@
 #include "api/handles.h"
 #include "base/memory.h"
+#include "field/flop_rate.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -133,6 +134,16 @@ trefoil_status trefoil_context_memory(trefoil_context *context, size_t *used, si
     if (used) *used = context->device.used;
     if (peak) *peak = context->device.peak;
     return leave_alone(context);
+}
+
+trefoil_status trefoil_context_flop_rate(trefoil_context *context, double *flops_per_second)
+{
+    if (!context) return TREFOIL_ERROR_ARGUMENT;
+    if (enter(context) && require_given(context, flops_per_second, "flops_per_second")) {
+        *flops_per_second = measure_flop_rate(&context->device) / context->comm.size;
+        comm_sum(&context->comm, flops_per_second, 1);
+    }
+    return leave(context);
 }
 
 trefoil_status trefoil_context_bandwidth(trefoil_context *context, double *bytes_per_second)

@@ -8,6 +8,8 @@
 #include "kernels/transfer.h"
 #include "lattice/lanes.h"
 
+#include <trefoil/trefoil.h>
+
 typedef struct backend backend;
 typedef struct block block;
 typedef struct domain domain;

@@ -5,7 +5,7 @@
  * are used. */
 #pragma once
 
-#include <trefoil/trefoil.h>
+#include <trefoil/context.h> /* and no more, since all the kernels of a CPU include this */
 
 typedef struct {
     trefoil_status status;

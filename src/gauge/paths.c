@@ -55,7 +55,8 @@ void rotate_links(field links, field rotation)
               (carry_arguments){.left = rotation.view,
                                 .middle = link_view(links, mu),
                                 .right = rotation.view,
-                                .mu = mu, .right_step = 1},
+                                .mu = mu,
+                                .right_step = 1},
               NULL);
 }
 

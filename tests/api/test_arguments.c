@@ -104,6 +104,7 @@ static void null_arrays_and_results(void)
     trefoil_gauge *made = NULL;
     trefoil_spinor *x = columns(1);
     assert_refused(trefoil_context_bandwidth(test_context(), NULL));
+    assert_refused(trefoil_context_flop_rate(test_context(), NULL));
     assert_refused(trefoil_gauge_create(test_context(), NULL, &made));
     assert_refused(trefoil_gauge_create(test_context(), small_lattice.extent, NULL));
     assert_refused(trefoil_gauge_dims(gauge, NULL));

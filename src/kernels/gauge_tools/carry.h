@@ -1,5 +1,5 @@
-/* out(x) = left(x) middle(x + step) right(x)†, and the sum of tr(out closing†). A factor whose data is null
- * is left out. This lengthens paths by one step, and rotates links.
+/* out(x) = left(x) middle(x + step mu) right(x + right_step mu)†, and the sum of tr(out closing†). A factor
+ * whose data is null is left out. This lengthens paths by one step, and rotates links.
  *
  * A step backward takes the adjoint of `left` from where it ends, as a link's does. */
 #pragma once
