@@ -3,6 +3,7 @@
 #include "field/padded.h"
 #include "gauge/observables.h"
 #include "gauge/packed_links.h"
+#include "gauge/paths.h"
 
 bool gauge_is_special(gauge *gauge)
 {
@@ -44,9 +45,9 @@ void evolution_end(evolution *evolution)
 {
     gauge *result = evolution->result;
     const int changed = evolution->directions;
-    field_unpad(field_columns(result->links, 0, changed), field_columns(evolution->links, 0, changed));
+    unpad_links(field_columns(result->links, 0, changed), field_columns(evolution->links, 0, changed));
     if (changed < 4)
-        field_unpad(field_columns(result->links, 3, 1), field_columns(evolution->source->links, 3, 1));
+        unpad_links(field_columns(result->links, 3, 1), field_columns(evolution->source->links, 3, 1));
     field_release(&evolution->spare);
     field_release(&evolution->start);
     if (comm_agree(field_device(result->links)->comm) && evolution->special)
