@@ -100,6 +100,33 @@ static bool add_rectangles(json_t *result, const session *session, const trefoil
     return done;
 }
 
+static bool is_closed(const char *steps, const int dims[4], const char *file)
+{
+    for (int mu = 0; mu < 4; mu++) {
+        int moved = 0;
+        for (const char *step = steps; *step; step++) moved += (*step == "xyzt"[mu]) - (*step == "XYZT"[mu]);
+        if (moved % dims[mu])
+            return print_message(
+                "%s: --path '%s' is not closed: it moves by %d in %c, where the extent is %d", file, steps,
+                moved, "xyzt"[mu], dims[mu]);
+    }
+    return true;
+}
+
+/* The library would refuse these too, but only after the smearing. */
+static bool fits_lattice(const loop_settings *loops, const int dims[4], const char *file)
+{
+    for (int mu = 0; mu < 4; mu++) {
+        const int side = mu < 3 ? loops->most_r : loops->most_t;
+        if (side > dims[mu])
+            return print_message("%s: --%s %d is longer than the lattice, whose extent in %c is %d", file,
+                                 mu < 3 ? "space" : "time", side, "xyzt"[mu], dims[mu]);
+    }
+    for (int n = 0; n < loops->list.count; n++)
+        if (!is_closed(loops->list.paths[n], dims, file)) return false;
+    return true;
+}
+
 static exit_status measure(session *session, trefoil_gauge *gauge, const char *path, const void *settings)
 {
     const loop_settings *loops = settings;
@@ -107,8 +134,8 @@ static exit_status measure(session *session, trefoil_gauge *gauge, const char *p
         result_join(json_pack("{so}", "file", result_path(path)), describe_smearing(&loops->smearing));
     int dims[4];
     double start, end;
-    if (session_check(session, trefoil_gauge_dims(gauge, dims)) && session_time(session, &start) &&
-        smear_links(session, &loops->smearing, gauge) &&
+    if (session_check(session, trefoil_gauge_dims(gauge, dims)) && fits_lattice(loops, dims, path) &&
+        session_time(session, &start) && smear_links(session, &loops->smearing, gauge) &&
         (!loops->list.count || add_paths(result, session, gauge, &loops->list)) &&
         (!loops->most_r || add_rectangles(result, session, gauge, loops->most_r, loops->most_t)) &&
         session_time(session, &end)) {
