@@ -12,6 +12,7 @@ SITE_BYTES = {
     "hisq-half": 464,
     "mobius-single": 3456,
 }
+GAUGE_STEPS = [("flow-step", 976, 10140), ("stout-step", 240, 3380), ("hyp-step", 240, 16236)]
 
 
 class Bench(CommandTest):
@@ -31,6 +32,11 @@ class Bench(CommandTest):
             self.assert_close(
                 [results[name]["floor"]], [128e6 * site_bytes / results[name]["bandwidth"]], 1e-12
             )
+        for name, link_bytes, link_flops in GAUGE_STEPS:
+            step = results[name]
+            floors = [1024e3 * link_bytes / step["bandwidth"], 1024e3 * link_flops / step["flop_rate"]]
+            self.assert_close([step["byte_floor"], step["flop_floor"]], floors, 1e-12)
+            self.assert_close([step["floor"]], [max(floors)], 1e-12)
         solves = results["solve-12"]["solves"]
         self.assertEqual([solve["status"] for solve in solves], ["converged"] * 12)
         self.assertEqual(results["solve-12"]["iterations"], max(solve["iterations"] for solve in solves))

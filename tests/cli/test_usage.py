@@ -5,7 +5,7 @@ import shlex
 
 from command import CLOVER, SMALL_FIELD, CommandTest
 
-COMMANDS = ["info", "convert", "generate", "propagator", "bench"]
+COMMANDS = ["info", "convert", "generate", "smear", "flow", "gaugefix", "loops", "propagator", "bench"]
 
 
 class Help(CommandTest):
