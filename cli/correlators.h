@@ -1,21 +1,26 @@
-/* The correlators of one propagator, in every channel that its action has. */
+/* The correlators of propagators, as members of a result. */
 #pragma once
 
-#include <trefoil/trefoil.h>
-
-#include <jansson.h>
-
-enum { MOST_CHANNELS = 32 };
+#include "propagator_values.h"
+#include "session.h"
 
 typedef struct {
-    trefoil_channel channels[MOST_CHANNELS];
-    int count, time_extent;
-    double *values; /* [count][time_extent] */
-} correlator_set;
+    const session *session;
+    const trefoil_operator *dirac;
+    int time_extent;
+    unsigned channels; /* as bits */
+    const momentum_list *momenta;
+    const int *origin;
+} correlator_plan;
 
-/* Collective. If memory is short it says so, about `subject`, and returns false. Release the set then too. */
-bool correlators_create(correlator_set *set, const char *subject, trefoil_action action, int time_extent);
-void correlators_release(correlator_set *set);
+/* These are collective, and add members to `result`, which may be null for lack of memory. If they return
+ * false they have said why. `partner` may be null. */
 
-/* A new object with `correlators`, and with `residual_mass` if one of them is the midpoint's. */
-json_t *correlators_describe(const correlator_set *set);
+/* `correlators`; `residual_mass` if one of them is the midpoint's; `momentum_correlators` if there are
+ * momenta. */
+bool add_two_points(json_t *result, const correlator_plan *plan, const trefoil_spinor *quark,
+                    const trefoil_spinor *partner);
+
+/* `currents`, for each meson channel and momentum. */
+bool add_three_points(json_t *result, const correlator_plan *plan, trefoil_channel source_channel,
+                      const trefoil_spinor *sequential, const trefoil_spinor *partner);

@@ -2,7 +2,10 @@
 
 #include <stddef.h>
 
-const char *const channel_names[] = {"g5", "gx", "gy", "gz", "1", "gtg5", "nucleon", "midpoint", NULL};
+const char *const channel_names[] = {"g5",       "gx",   "gy",   "gz",   "1",       "gtg5",
+                                     "gt",       "gxg5", "gyg5", "gzg5", "gxgy",    "gxgz",
+                                     "gygz",     "gxgt", "gygt", "gzgt", "nucleon", "nucleon_negative",
+                                     "midpoint", NULL};
 const char *const device_names[] = {"auto", "cpu", "gpu", NULL};
 const char *const even_odd_names[] = {"auto", "symmetric", "asymmetric", "none", NULL};
 const char *const format_names[] = {"ildg", "milc", "nersc", "openqcd", "scidac", "ddalphaamg", NULL};

@@ -8,9 +8,9 @@
 
 const command_usage propagator_usage = {
     "FILE...", .least = 1, .most = INT_MAX,
-    "Solves for the quark propagator from a point source on each gauge file, and prints the correlators "
+    "Solves for the quark propagator from a source on each gauge file, and prints the correlators "
     "that the action has, of the pion, rho and nucleon, with their effective masses. --json gives every "
-    "channel.\v"
+    "channel, sink and momentum, and the three-point functions.\v"
     "Examples:\n"
     "  trefoil propagator field.ildg --action clover --kappa 0.1342 --csw 1.769\n"
     "  trefoil propagator ensemble/* --action wilson --mass 0.05,0.1 --json\n"
@@ -21,27 +21,32 @@ const command_usage propagator_usage = {
     "  trefoil propagator field.ildg --action mobius --mass 0.01 --ls 12 \\\n"
     "      --b5 1.5 --c5 0.5\n"
     "  trefoil propagator field.ildg --action wilson --kappa 0.12 --tol 1e-14 \\\n"
-    "      --origin 0,0,0,8 --solver cg --precision single"};
-
-static const option_spec source_options[] = {
-    {"origin", &site_value, offsetof(propagator_settings, origin),
-     .help = "Site of the source (default 0,0,0,0)"},
-    {0},
-};
+    "      --origin 0,0,0,0/0,0,0,8 --solver cg --precision single\n"
+    "  trefoil propagator field.ildg --action wilson --mass 0.1 --json \\\n"
+    "      --source-smearing 3,20 --sink-smearing 3,20 --momenta-up-to 2\n"
+    "  trefoil propagator field.ildg --action wilson --mass 0.1 --json \\\n"
+    "      --source z4 --partner-mass 0.5 --sink-times 6,8"};
 
 propagator_settings propagator_defaults(void)
 {
     return (propagator_settings){.action = action_defaults(),
+                                 .smearing = SMEAR_DEFAULTS,
+                                 .hadrons = hadron_defaults(),
                                  .solver = TREFOIL_SOLVER_DEFAULTS,
                                  .setup = {.choices = multigrid_defaults()}};
 }
 
 int propagator_groups(propagator_settings *settings, option_group groups[MOST_PROPAGATOR_GROUPS])
 {
-    const option_group own[] = {
-        action_group(&settings->action),           {"Source:", source_options, settings},
-        solver_group(&settings->solver),           link_storage_group(&settings->action.dirac),
-        multigrid_group(&settings->setup.choices), setup_file_group(&settings->setup)};
+    const option_group own[] = {action_group(&settings->action),
+                                link_smearing_group(&settings->smearing),
+                                source_group(&settings->hadrons),
+                                contraction_group(&settings->hadrons),
+                                three_point_group(&settings->hadrons),
+                                solver_group(&settings->solver),
+                                link_storage_group(&settings->action.dirac),
+                                multigrid_group(&settings->setup.choices),
+                                setup_file_group(&settings->setup)};
     _Static_assert(sizeof own <= MOST_PROPAGATOR_GROUPS * sizeof *own, "there is room for all groups");
     memcpy(groups, own, sizeof own);
     return sizeof own / sizeof *own;
@@ -50,5 +55,7 @@ int propagator_groups(propagator_settings *settings, option_group groups[MOST_PR
 void propagator_complete(propagator_settings *settings)
 {
     action_complete(&settings->action);
+    smear_complete(&settings->smearing);
     setup_complete(&settings->setup, settings->action.dirac.action, &settings->solver);
+    hadron_complete(&settings->hadrons, settings->action.dirac.action);
 }

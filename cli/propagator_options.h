@@ -1,12 +1,14 @@
 /* What `propagator` is asked to measure on each gauge field. */
 #pragma once
 
-#include "action.h"
+#include "propagator_hadrons.h"
 #include "setup.h"
+#include "smear_options.h"
 
 typedef struct {
     action_settings action;
-    int origin[4];
+    smear_settings smearing;
+    hadron_settings hadrons;
     trefoil_solver_options solver;
     setup_settings setup;
 } propagator_settings;

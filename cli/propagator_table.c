@@ -1,8 +1,9 @@
 #include "propagator_table.h"
 
-#include "action.h"
 #include "multigrid_result.h"
+#include "propagator_hadrons.h"
 #include "result.h"
+#include "smear_options.h"
 #include "solves.h"
 
 #include <math.h>
@@ -60,11 +61,11 @@ static bool has_hadron(const json_t *correlators, const hadron *hadron)
     return json_object_get(correlators, hadron->channels[0]) != NULL;
 }
 
-static void print_correlators(const json_t *result)
+static void print_correlators(const json_t *sink)
 {
-    const json_t *correlators = json_object_get(result, "correlators");
-    const json_t *residual_mass = json_object_get(result, "residual_mass");
-    int time_extent = (int)number_at(json_object_get(result, "dims"), 3);
+    const json_t *correlators = json_object_get(sink, "correlators");
+    const json_t *residual_mass = json_object_get(sink, "residual_mass");
+    int time_extent = (int)json_array_size(json_object_get(correlators, "g5"));
     printf("%4s", "t");
     for (int h = 0; h < HADRON_COUNT; h++)
         if (has_hadron(correlators, &hadrons[h])) printf("  %14s %7s", hadrons[h].name, "m_eff");
@@ -77,6 +78,14 @@ static void print_correlators(const json_t *result)
         if (residual_mass) printf("  %11.4e", number_at(residual_mass, (size_t)t));
         putchar('\n');
     }
+}
+
+static void print_sink(const json_t *result, const char *key, const char *title)
+{
+    if (!json_object_get(result, key)) return;
+    printf("  %s\n", title);
+    print_correlators(json_object_get(result, key));
+    putchar('\n');
 }
 
 static void print_solves(const json_t *result)
@@ -100,10 +109,17 @@ void print_propagator_table(const json_t *result)
 {
     printf("%s\n", text_in(result, "file"));
     print_lattice(result);
+    print_smearing(result);
     printf("  action      ");
     action_print(result);
+    hadron_print(result);
     print_solves(result);
     putchar('\n');
     print_correlators(result);
     putchar('\n');
+    print_sink(result, "smeared_sink", "smeared sink");
+    print_sink(result, "wall_sink", "wall sink");
+    if (json_object_get(result, "momenta"))
+        printf("  These are at rest. --json gives the momenta%s.\n\n",
+               json_object_get(result, "three_point") ? " and the three-point functions" : "");
 }

@@ -1,151 +1,129 @@
 #include "propagator_work.h"
 
-#include "correlators.h"
 #include "multigrid_result.h"
-#include "ranks.h"
+#include "propagator_sinks.h"
 #include "result.h"
 #include "solves.h"
-#include "terminal.h"
 
-#include <stdlib.h>
+#include <string.h>
 
-/* The work on one file. Its masses are solved for in groups: all together, or each alone. */
+/* Results go by origin, and then by mass. The masses are solved for in groups: all together, or each alone.
+ */
 typedef struct {
-    const propagator_settings *settings;
+    quark_fields fields;
     const char *path;
     result_sink *sink;
-    int dims[4];
-    trefoil_operator *dirac;
-    int group_size, columns;      /* masses in a group, and columns for each */
-    trefoil_spinor *propagators;  /* of a group */
-    trefoil_solve_result *solves; /* of a group */
-    double solve_seconds;         /* each mass's equal share of its group's time */
-    double setup_seconds;         /* likewise of the file's multigrid set-up, if that is made apart */
-    correlator_set correlators;   /* of one mass */
+    int partners_origin;  /* whose partner of a mass of its own is at hand, or -1 */
+    double solve_seconds; /* each mass's equal share of its group's time */
 } measurement;
 
-static bool origin_fits(const measurement *work)
+int propagator_result_count(const propagator_settings *settings)
 {
-    const int *origin = work->settings->origin;
-    for (int mu = 0; mu < 4; mu++)
-        if (origin[mu] >= work->dims[mu])
-            return print_message("%s: --origin has %c = %d, but the lattice's extent there is %d", work->path,
-                                 "xyzt"[mu], origin[mu], work -> dims[mu]);
-    return true;
+    return settings->hadrons.origins.count * settings->action.masses.count;
 }
 
-/* Quarks with one spin are staggered, and their masses share a multi-shift solve. */
-static bool make_propagators(const session *session, measurement *work)
+static int origin_of(const measurement *work, int index)
 {
-    trefoil_spinor_options shape = TREFOIL_SPINOR_DEFAULTS;
-    if (!session_check(session, trefoil_operator_shapes(work->dirac, NULL, &shape))) return false;
-    work->group_size = shape.spins == 1 ? work->settings->action.masses.count : 1;
-    work->columns = shape.columns;
-    shape.columns *= work->group_size;
-    work->solves = calloc((size_t)shape.columns, sizeof *work->solves);
-    if (!ranks_agree(work->solves != NULL))
-        return print_message("%s: out of memory for the results", work->path);
-    return session_check(session,
-                         trefoil_spinor_create(session->context, work->dims, &shape, &work->propagators));
+    return index / work->fields.settings->action.masses.count;
 }
 
-static bool has_setup_apart(const measurement *work)
+static int mass_of(const measurement *work, int index)
 {
-    return work->settings->solver.solver == TREFOIL_SOLVER_MULTIGRID;
+    return index % work->fields.settings->action.masses.count;
 }
 
-static bool make_setup(const session *session, measurement *work)
+static const double *partner_masses(const measurement *work, int index)
 {
-    const real_list *masses = &work->settings->action.masses;
-    if (!setup_make(session, &work->settings->setup, work->dirac, masses, &work->setup_seconds)) return false;
-    work->setup_seconds /= masses->count;
-    return true;
+    const propagator_settings *settings = work->fields.settings;
+    return has_partner_mass(&settings->hadrons) ? &settings->hadrons.partner_mass
+                                                : settings->action.masses.values + mass_of(work, index);
 }
 
-static bool prepare(const session *session, measurement *work, trefoil_gauge *gauge)
+static bool solve_partners(measurement *work, int first)
 {
-    trefoil_operator_options action = action_operator(&work->settings->action, 0);
-    return session_check(session, trefoil_gauge_dims(gauge, work->dims)) && origin_fits(work) &&
-           session_check(session, trefoil_operator_create(gauge, &action, &work->dirac)) &&
-           make_propagators(session, work) &&
-           correlators_create(&work->correlators, work->path, action.action, work->dims[3]) &&
-           (!has_setup_apart(work) || make_setup(session, work));
+    const quark_fields *fields = &work->fields;
+    const int origin = origin_of(work, first);
+    if (!fields->partners.masses || work->partners_origin == origin) return true;
+    trefoil_source_options source = quarks_source(fields, origin);
+    memset(source.momentum, 0, sizeof source.momentum);
+    bool solved = quarks_solve(fields, &fields->partners, partner_masses(work, first), &source);
+    work->partners_origin = solved && has_partner_mass(&fields->settings->hadrons) ? origin : -1;
+    return solved;
 }
 
-static trefoil_status solve_group(measurement *work, int first_mass)
+static bool solve_group(measurement *work, int first)
 {
-    const propagator_settings *settings = work->settings;
-    const double *masses = settings->action.masses.values + first_mass;
-    if (work->group_size > 1)
-        return trefoil_propagators(work->dirac, masses, work->group_size, settings->origin, &settings->solver,
-                                   work->propagators, work->solves);
-    trefoil_status status = trefoil_operator_set_mass(work->dirac, *masses);
-    if (status != TREFOIL_OK) return status;
-    return trefoil_propagator(work->dirac, settings->origin, &settings->solver, work->propagators,
-                              work->solves);
-}
-
-static bool time_group(const session *session, measurement *work, int first_mass)
-{
+    const quark_fields *fields = &work->fields;
+    const trefoil_source_options source = quarks_source(fields, origin_of(work, first));
+    const double *masses = fields->settings->action.masses.values + mass_of(work, first);
     double start, end;
-    if (!session_time(session, &start) || !session_check(session, solve_group(work, first_mass)) ||
-        !session_time(session, &end))
+    if (!session_time(fields->session, &start) || !solve_partners(work, first) ||
+        !quarks_solve(fields, &fields->quarks, masses, &source) || !session_time(fields->session, &end))
         return false;
-    work->solve_seconds = (end - start) / work->group_size;
+    work->solve_seconds = (end - start) / fields->quarks.masses;
     return true;
 }
 
-static bool contract(const session *session, measurement *work, const trefoil_spinor *propagator)
+static json_t *describe_input(const measurement *work, int index)
 {
-    correlator_set *set = &work->correlators;
-    return session_check(session, trefoil_correlators(work->dirac, work->settings->origin, propagator,
-                                                      set->channels, set->count, set->values));
+    const propagator_settings *settings = work->fields.settings;
+    json_t *result = json_pack("{so}", "file", result_path(work->path));
+    result = result_join(result, session_describe_lattice(work->fields.session, work->fields.dims));
+    result = result_join(result, describe_smearing(&settings->smearing));
+    result = result_join(result, action_describe(&settings->action, mass_of(work, index)));
+    return result_join(
+        result, hadron_describe(&settings->hadrons, settings->action.dirac.action, origin_of(work, index)));
 }
 
-static json_t *describe_input(const session *session, const measurement *work, int mass_index)
+/* Each result has an equal share of the set-up. */
+static json_t *describe_cost(const measurement *work, double further_seconds, size_t peak_memory)
 {
-    json_t *result = json_pack("{so so}", "file", result_path(work->path), "origin",
-                               result_directions(work->settings->origin));
-    result = result_join(result, session_describe_lattice(session, work->dims));
-    return result_join(result, action_describe(&work->settings->action, mass_index));
+    const propagator_settings *settings = work->fields.settings;
+    const double setup_seconds = work->fields.setup_seconds / propagator_result_count(settings);
+    return json_pack("{sf so* sf si sI}", "seconds", setup_seconds + work->solve_seconds + further_seconds,
+                     "setup_seconds", has_setup_apart(settings) ? json_real(setup_seconds) : NULL,
+                     "solve_seconds", work->solve_seconds, "masses_together", work->fields.quarks.masses,
+                     "peak_memory", (json_int_t)peak_memory);
 }
 
-static json_t *describe_cost(const measurement *work, double contraction_seconds, size_t peak_memory)
+/* Joins the correlators and the cost to *result. */
+static exit_status add_measurements(json_t **result, const measurement *work, const quark_pair *pair)
 {
-    return json_pack(
-        "{sf so* sf si sI}", "seconds", work->setup_seconds + work->solve_seconds + contraction_seconds,
-        "setup_seconds", has_setup_apart(work) ? json_real(work->setup_seconds) : NULL, "solve_seconds",
-        work->solve_seconds, "masses_together", work->group_size, "peak_memory", (json_int_t)peak_memory);
-}
-
-static exit_status report_propagator(session *session, measurement *work, int mass_index,
-                                     const trefoil_spinor *propagator, const trefoil_solve_result *solves)
-{
+    session *session = work->fields.session;
     double start, end;
     size_t peak_memory;
-    json_t *multigrid;
-    if (!session_time(session, &start) || !contract(session, work, propagator) ||
-        !session_time(session, &end) || !session_peak_memory(session, &peak_memory) ||
-        !describe_multigrid(session, work->dirac, solves, work->columns, &multigrid))
+    if (!session_time(session, &start)) return STATUS_FAILED;
+    exit_status status = measure_sinks(*result, &work->fields, pair);
+    if (status == STATUS_FAILED || !session_time(session, &end) ||
+        !session_peak_memory(session, &peak_memory))
         return STATUS_FAILED;
-    json_t *result =
-        result_join(describe_input(session, work, mass_index), solves_describe(solves, work->columns));
-    result = result_join(result, multigrid);
-    result = result_join(result, correlators_describe(&work->correlators));
-    result = result_join(result, describe_cost(work, end - start, peak_memory));
-    if (!work->sink->take(work->sink, session, mass_index, result, propagator)) return STATUS_FAILED;
-    return solves_converged(work->path, solves, work->columns) ? STATUS_DONE : STATUS_FELL_SHORT;
+    *result = result_join(*result, describe_cost(work, end - start, peak_memory));
+    return status;
 }
 
-static exit_status report_mass(session *session, measurement *work, int mass_index)
+static exit_status report_result(measurement *work, int index)
 {
-    int first = mass_index % work->group_size * work->columns;
-    trefoil_spinor *propagator = NULL;
-    exit_status status = STATUS_FAILED;
-    if (session_check(session, trefoil_spinor_view(work->propagators, first, work->columns, &propagator)))
-        status = report_propagator(session, work, mass_index, propagator, work->solves + first);
-    trefoil_spinor_destroy(propagator);
-    return status;
+    const quark_fields *fields = &work->fields;
+    const int columns = fields->columns, quark = mass_of(work, index) % fields->quarks.masses;
+    const int partner = fields->partners.masses > 1 ? quark : 0;
+    const quark_pair pair = {origin_of(work, index), *partner_masses(work, index), fields->quarks.each[quark],
+                             fields->partners.each[partner]};
+    const trefoil_solve_result *solves = solves_of(fields, &fields->quarks, quark);
+    const trefoil_solve_result *partner_solves =
+        pair.partner ? solves_of(fields, &fields->partners, partner) : NULL;
+    json_t *multigrid;
+    if (!describe_multigrid(fields->session, fields->dirac, solves, columns, &multigrid))
+        return STATUS_FAILED;
+    json_t *result = result_join(describe_input(work, index), solves_describe(solves, columns));
+    result = result_join(result, multigrid);
+    if (partner_solves) json_object_set_new(result, "partner_solves", solves_list(partner_solves, columns));
+    exit_status status = add_measurements(&result, work, &pair);
+    if (status == STATUS_FAILED) json_decref(result);
+    if (status == STATUS_FAILED || !work->sink->take(work->sink, fields->session, index, result, pair.quark))
+        return STATUS_FAILED;
+    bool converged = solves_converged(work->path, solves, columns);
+    if (partner_solves) converged &= solves_converged(work->path, partner_solves, columns);
+    return converged ? status : STATUS_FELL_SHORT;
 }
 
 static bool is_wanted(const measurement *work, int first, int count)
@@ -155,29 +133,26 @@ static bool is_wanted(const measurement *work, int first, int count)
     return false;
 }
 
-static exit_status measure_group(session *session, measurement *work, int first_mass)
+static exit_status measure_group(measurement *work, int first)
 {
-    if (!is_wanted(work, first_mass, work->group_size)) return STATUS_DONE;
-    if (!time_group(session, work, first_mass)) return STATUS_FAILED;
+    const int count = work->fields.quarks.masses;
+    if (!is_wanted(work, first, count)) return STATUS_DONE;
+    if (!solve_group(work, first)) return STATUS_FAILED;
     exit_status status = STATUS_DONE;
-    for (int mass = first_mass; mass < first_mass + work->group_size; mass++)
-        if (is_wanted(work, mass, 1)) status = worse_status(status, report_mass(session, work, mass));
+    for (int index = first; index < first + count; index++)
+        if (is_wanted(work, index, 1)) status = worse_status(status, report_result(work, index));
     return status;
 }
-
-int propagator_result_count(const propagator_settings *settings) { return settings->action.masses.count; }
 
 exit_status propagator_measure(session *session, trefoil_gauge *gauge, const char *path,
                                const propagator_settings *settings, result_sink *sink)
 {
-    measurement work = {.settings = settings, .path = path, .sink = sink};
-    bool prepared = prepare(session, &work, gauge);
+    measurement work = {.path = path, .sink = sink, .partners_origin = -1};
+    bool prepared = quarks_prepare(&work.fields, session, settings, gauge);
     exit_status status = status_of(prepared);
-    for (int first = 0; prepared && first < work.settings->action.masses.count; first += work.group_size)
-        status = worse_status(status, measure_group(session, &work, first));
-    correlators_release(&work.correlators);
-    free(work.solves);
-    trefoil_spinor_destroy(work.propagators);
-    trefoil_operator_destroy(work.dirac);
+    for (int first = 0; prepared && first < propagator_result_count(settings);
+         first += work.fields.quarks.masses)
+        status = worse_status(status, measure_group(&work, first));
+    quarks_release(&work.fields);
     return status;
 }

@@ -16,12 +16,17 @@ static json_t *describe_solve(const trefoil_solve_result *solve)
                      "final_precision", precision_names[solve->final_precision]);
 }
 
-json_t *solves_describe(const trefoil_solve_result *solves, int count)
+json_t *solves_list(const trefoil_solve_result *solves, int count)
 {
     json_t *list = json_array();
     for (int i = 0; i < count; i++) json_array_append_new(list, describe_solve(&solves[i]));
+    return list;
+}
+
+json_t *solves_describe(const trefoil_solve_result *solves, int count)
+{
     return json_pack("{ss ss si so}", "solver", solver_names[solves->solver], "precision",
-                     precision_names[solves->precision], "levels", 1, "solves", list);
+                     precision_names[solves->precision], "levels", 1, "solves", solves_list(solves, count));
 }
 
 bool solves_converged(const char *subject, const trefoil_solve_result *solves, int count)

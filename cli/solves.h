@@ -5,6 +5,9 @@
 
 #include <jansson.h>
 
+/* A new list, with an object for each. */
+json_t *solves_list(const trefoil_solve_result *solves, int count);
+
 /* A new object with `solver`, `precision`, `levels` and the list `solves`. */
 json_t *solves_describe(const trefoil_solve_result *solves, int count);
 

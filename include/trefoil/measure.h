@@ -1,4 +1,5 @@
-/* Propagators and correlators. The conventions of trefoil.h hold. */
+/* Sources, propagators, sinks and correlators, as docs/measurements.md defines them. The conventions of
+ * trefoil.h hold. A momentum is three whole numbers n, for p = 2 pi n / L in each direction of space. */
 
 #ifndef TREFOIL_MEASURE_H
 #define TREFOIL_MEASURE_H
@@ -8,6 +9,34 @@
 #ifdef __cplusplus
 extern "C" {
 #endif
+
+#define TREFOIL_MAX_MOMENTA 1024
+#define TREFOIL_MAX_GAUSSIAN_STEPS 100000
+
+/* The first sixteen are mesons, and stand for the product of gamma matrices in their name. */
+typedef enum {
+    TREFOIL_CHANNEL_G5, /* pion */
+    TREFOIL_CHANNEL_GX, /* rho, in its three polarisations */
+    TREFOIL_CHANNEL_GY,
+    TREFOIL_CHANNEL_GZ,
+    TREFOIL_CHANNEL_1,
+    TREFOIL_CHANNEL_GTG5,
+    TREFOIL_CHANNEL_GT,
+    TREFOIL_CHANNEL_GXG5,
+    TREFOIL_CHANNEL_GYG5,
+    TREFOIL_CHANNEL_GZG5,
+    TREFOIL_CHANNEL_GXGY,
+    TREFOIL_CHANNEL_GXGZ,
+    TREFOIL_CHANNEL_GYGZ,
+    TREFOIL_CHANNEL_GXGT,
+    TREFOIL_CHANNEL_GYGT,
+    TREFOIL_CHANNEL_GZGT,
+    TREFOIL_CHANNEL_NUCLEON,
+    TREFOIL_CHANNEL_NUCLEON_NEGATIVE, /* in parity */
+    TREFOIL_CHANNEL_MIDPOINT /* the pion of a domain wall's midpoint; over the pion, the residual mass */
+} trefoil_channel;
+
+#define TREFOIL_MESON_CHANNELS 16
 
 /* Solves for the unit sources at `origin`, in smaller batches if memory is short, and fills in a result
  * for each. `propagator` is in double precision, and trefoil_operator_shapes() gives its shape:
@@ -24,23 +53,115 @@ TREFOIL_API trefoil_status trefoil_propagators(trefoil_operator *dirac, const do
                                                const int origin[4], const trefoil_solver_options *options,
                                                trefoil_spinor *propagators, trefoil_solve_result *results);
 
-typedef enum {
-    TREFOIL_CHANNEL_G5, /* pion */
-    TREFOIL_CHANNEL_GX, /* rho, in its three polarisations */
-    TREFOIL_CHANNEL_GY,
-    TREFOIL_CHANNEL_GZ,
-    TREFOIL_CHANNEL_1,
-    TREFOIL_CHANNEL_GTG5,
-    TREFOIL_CHANNEL_NUCLEON,
-    TREFOIL_CHANNEL_MIDPOINT /* the pion of a domain wall's midpoint; over the pion, the residual mass */
-} trefoil_channel;
-
-/* Sets correlators[k * T + t] for channels[k], with t counted from the source. `dirac` and `origin` are
- * those that made the propagator, and the action must have the channels. */
+/* Sets the real correlators[k * T + t] of such a propagator for channels[k], at zero momentum and with t
+ * counted from the source. `dirac` and `origin` are those that made it; the action must have the channels. */
 TREFOIL_API trefoil_status trefoil_correlators(const trefoil_operator *dirac, const int origin[4],
                                                const trefoil_spinor *propagator,
                                                const trefoil_channel *channels, int channel_count,
                                                double *correlators);
+
+/* (1 - width^2 / (4 steps) Laplacian)^steps in space, with the operator's boundary phases. With fewer than
+ * 1.5 width^2 steps, rough modes may grow. */
+typedef struct {
+    double width;
+    int steps;                  /* 0: no smearing */
+    const trefoil_gauge *links; /* null: the operator's */
+} trefoil_gaussian;
+
+typedef enum {
+    TREFOIL_SOURCE_POINT, /* unit vectors at the origin */
+    TREFOIL_SOURCE_WALL,  /* unit vectors at each site of its time slice */
+    TREFOIL_SOURCE_Z2,    /* noise of 1 and -1 */
+    TREFOIL_SOURCE_Z4,    /* noise of 1, i, -1 and -i */
+    TREFOIL_SOURCE_SEQUENTIAL
+} trefoil_source_kind;
+
+enum {
+    TREFOIL_DILUTE_TIME = 1 << 0, /* only the origin's time slice has noise */
+    TREFOIL_DILUTE_SPIN = 1 << 1  /* four columns have the same noise, each in one spin */
+};
+
+/* A source is its kind, times exp(i p (x - origin)), and then smeared. */
+typedef struct {
+    size_t size;
+    trefoil_source_kind kind;
+    int origin[4];
+    int momentum[3];
+    trefoil_gaussian smearing;
+
+    /* Noise depends on the seed, on the origin's place in space and on the site, and on nothing else. */
+    uint64_t seed;
+    unsigned dilution; /* TREFOIL_DILUTE_* */
+
+    /* A sequential source is the sink's gamma matrix times a propagator from the same origin, on one time
+     * slice. Its momentum is that of the sink, so the phase is exp(-i p (x - origin)). */
+    const trefoil_spinor *propagator;
+    trefoil_channel sink_channel;
+    int sink_time; /* counted from the origin */
+} trefoil_source_options;
+
+#define TREFOIL_SOURCE_DEFAULTS                                                                         \
+    {                                                                                                   \
+        sizeof(trefoil_source_options), TREFOIL_SOURCE_POINT, {0, 0, 0, 0}, {0, 0, 0}, {0, 0, NULL}, 1, \
+            TREFOIL_DILUTE_TIME | TREFOIL_DILUTE_SPIN, NULL, TREFOIL_CHANNEL_G5, 0                      \
+    }
+
+/* Local. Sets the columns, spins and layers of the propagator from a source; `shape` starts from its
+ * defaults. Noise has 4 columns, or 1, where a point has 12, and 1 for staggered quarks. */
+TREFOIL_API trefoil_status trefoil_source_shape(const trefoil_operator *dirac,
+                                                const trefoil_source_options *source,
+                                                trefoil_spinor_options *shape);
+
+/* Sets a spinor of that shape to the source itself. For domain walls that is layer 0, and layer 1 is zero. */
+TREFOIL_API trefoil_status trefoil_source_fill(const trefoil_operator *dirac,
+                                               const trefoil_source_options *source, trefoil_spinor *spinor);
+
+/* As trefoil_propagators(), for any source. */
+TREFOIL_API trefoil_status trefoil_source_solve(trefoil_operator *dirac, const double *masses, int mass_count,
+                                                const trefoil_source_options *source,
+                                                const trefoil_solver_options *options,
+                                                trefoil_spinor *propagators, trefoil_solve_result *results);
+
+typedef struct {
+    size_t size;
+    trefoil_gaussian smearing;
+    bool wall; /* after any smearing, keep of each time slice only its plane wave with this momentum: */
+    int momentum[3];
+} trefoil_sink_options;
+
+#define TREFOIL_SINK_DEFAULTS                                          \
+    {                                                                  \
+        sizeof(trefoil_sink_options), {0, 0, NULL}, false, { 0, 0, 0 } \
+    }
+
+/* Applies a sink, in place, to a spinor in double precision, with any columns, spins and layers. */
+TREFOIL_API trefoil_status trefoil_sink_apply(const trefoil_operator *dirac, const trefoil_sink_options *sink,
+                                              trefoil_spinor *spinor);
+
+typedef struct {
+    size_t size;
+    int origin[4];
+    const trefoil_channel *channels;
+    int channel_count;
+    const int *momenta; /* three numbers for each; null means zero momentum alone */
+    int momentum_count;
+    /* The antiquark of a meson, and the quark of a nucleon that is there once; null means the propagator. */
+    const trefoil_spinor *partner;
+    /* For a sequential propagator: the channels are the currents, and the source has this one. */
+    bool three_point;
+    trefoil_channel source_channel;
+} trefoil_contraction_options;
+
+#define TREFOIL_CONTRACTION_DEFAULTS                                                                         \
+    {                                                                                                        \
+        sizeof(trefoil_contraction_options), {0, 0, 0, 0}, NULL, 0, NULL, 1, NULL, false, TREFOIL_CHANNEL_G5 \
+    }
+
+/* Sets the complex correlators[channel][momentum][t], with t counted from the origin. Noise has no nucleon,
+ * and without spin dilution only g5 at the source. */
+TREFOIL_API trefoil_status trefoil_contract(const trefoil_operator *dirac,
+                                            const trefoil_contraction_options *options,
+                                            const trefoil_spinor *propagator, double *correlators);
 
 #ifdef __cplusplus
 }

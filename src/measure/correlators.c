@@ -1,88 +1,180 @@
 #include "measure/correlators.h"
 
 #include "base/memory.h"
+#include "measure/gamma.h"
+#include "measure/waves.h"
 
 #include <math.h>
 #include <stdlib.h>
 
-/* As the kernel gives them, and then the midpoint's pion. */
-enum { CONTRACTED_MIDPOINT = CONTRACTED_REALS };
-typedef double slice_sums[CONTRACTED_REALS + 1];
+enum { MESON_PAIR_FLOPS = 64 * 8, BILINEAR_FLOPS = 3 * 8 + 4, NUCLEON_FLOPS = 9 * (4 * 64 + 32) * 8 };
 
-/* Of twelve columns without layers, or just the sum of |S|^2 of any. */
-static field contract_sites(field quarks, bool pion_only)
+source_indices source_indices_of(const dirac_operator *dirac, int columns)
 {
-    const field sites =
-        field_create(quarks.domain, plain_shape(STORAGE_DOUBLE, 1, pion_only ? 1 : CONTRACTED_REALS, false),
-                     "contractions");
-    const contract_arguments all = {{0}, sites.view, quarks.view};
-    const site_norms_arguments pion = {{0}, sites.view, quarks.view, quarks.shape.columns};
-    launch launch =
-        pion_only ? launch_over(sites, KERNEL_site_norms, &pion) : launch_over(sites, KERNEL_contract, &all);
-    launch.spins = spins_of(quarks.shape);
-    launch.cost = (launch_cost){
-        0, (double)(quarks.shape.columns * site_bytes(quarks.shape) + site_bytes(sites.shape)),
-        pion_only ? 2 * quarks.shape.columns * quarks.shape.reals : 9 * (6 * 64 + 4 * 512 + 160)};
-    device_launch(&launch);
-    return sites;
+    const source_indices kinds[] = {{dirac->spins, 3}, {dirac->spins, 1}, {1, 1}};
+    for (size_t k = 0; k < sizeof kinds / sizeof *kinds; k++)
+        if (columns == flavours_of(dirac) * kinds[k].spins * kinds[k].colours) return kinds[k];
+    return (source_indices){0};
 }
 
-/* Adds to this rank's slices, from their entry `first` on. */
-static void add_contractions(slice_sums *sums, int first, field quarks, bool pion_only)
+static source_indices indices_of(const contraction_job *job)
 {
-    device *device = field_device(quarks);
-    const lattice *lattice = &quarks.domain->lattice;
-    field sites = contract_sites(quarks, pion_only);
-    const int reals = sites.shape.reals, count = lattice->extent[3] * reals;
-    double *device_sums = device_allocate(device, count * sizeof(double), "contractions");
-    double *own = host_allocate(device->report, count, sizeof(double), "contractions");
-    device_sum_slices(quarks.domain, &(slice_sum_arguments){sites.view, reals, device_sums});
-    if (device_download(device, own, device_sums, count * sizeof(double)))
-        for (int k = 0; k < count; k++) sums[lattice->origin[3] + k / reals][first + k % reals] += own[k];
-    free(own);
-    device_release(device, device_sums);
+    return source_indices_of(job->dirac, job->quark.shape.columns);
+}
+
+/* Two propagators of one flavour at each end, and the field that takes their contraction. */
+typedef struct {
+    field out, quark, partner;
+} site_operands;
+
+static void launch_contraction(const site_operands *fields, kernel_id kernel, const void *arguments,
+                               double flops)
+{
+    const int propagators = 1 + (fields->quark.view.data != fields->partner.view.data);
+    const size_t bytes = site_bytes(fields->quark.shape) * fields->quark.shape.columns * propagators;
+    launch launch = launch_over_any_spins(fields->out, kernel, arguments);
+    launch.cost = (launch_cost){0, (double)(bytes + site_bytes(fields->out.shape)), flops};
+    device_launch(&launch);
+}
+
+static void contract_mesons(const contraction_job *job, const site_operands *fields)
+{
+    const int colours = indices_of(job).colours;
+    const mesons_arguments arguments = {
+        {colours}, fields->out.view, fields->quark.view, fields->partner.view};
+    launch_contraction(fields, KERNEL_mesons, &arguments, 3 * colours * MESON_PAIR_FLOPS);
+}
+
+static double complex meson_value(const contraction_job *job, trefoil_channel channel,
+                                  const double complex *sums)
+{
+    (void)job;
+    gamma_matrix vertex = vertex_of_channel(channel);
+    vertex.turns = 0; /* which cancel between source and sink */
+    double complex value = 0;
+    for (int d = 0; d < 4; d++) value += gamma_entry(vertex, d) * sums[4 * vertex.flip + d];
+    return value;
+}
+
+/* Without a third point, bilinears serve only pions. */
+static gamma_matrix source_vertex(const contraction_job *job)
+{
+    return vertex_of_channel(job->options.three_point ? job->options.source_channel : TREFOIL_CHANNEL_G5);
+}
+
+static void contract_bilinears(const contraction_job *job, const site_operands *fields)
+{
+    const source_indices source = indices_of(job);
+    const gamma_matrix vertex = source_vertex(job);
+    const int spins = job->dirac->spins;
+    const bilinears_arguments arguments = {
+        {spins},      fields->out.view, fields->quark.view, fields->partner.view,
+        source.spins, source.colours,   vertex.flip,        vertex.signs};
+    launch_contraction(fields, KERNEL_bilinears, &arguments,
+                       fields->quark.shape.columns * spins * spins * BILINEAR_FLOPS);
+}
+
+static double complex bilinear_value(const contraction_job *job, trefoil_channel channel,
+                                     const double complex *sums)
+{
+    const gamma_matrix vertex =
+        vertex_of_channel(channel == TREFOIL_CHANNEL_MIDPOINT ? TREFOIL_CHANNEL_G5 : channel);
+    double complex value = 0;
+    for (int i = 0; i < job->dirac->spins; i++)
+        value += gamma_entry(vertex, i) * sums[4 * (i ^ vertex.flip) + i];
+    return value * conj(gamma_entry(source_vertex(job), 0));
+}
+
+static void contract_nucleon(const contraction_job *job, const site_operands *fields)
+{
+    (void)job;
+    const nucleon_arguments arguments = {{0}, fields->out.view, fields->quark.view, fields->partner.view};
+    launch_contraction(fields, KERNEL_nucleon, &arguments, NUCLEON_FLOPS);
+}
+
+static double complex nucleon_value(const contraction_job *job, trefoil_channel channel,
+                                    const double complex *sums)
+{
+    (void)job;
+    return (channel == TREFOIL_CHANNEL_NUCLEON ? sums[0] + sums[1] : sums[0] - sums[1]) / 2;
+}
+
+/* The channels that share one pass over the propagators. */
+typedef struct {
+    trefoil_channel first, last;
+    int reals;
+    void (*contract)(const contraction_job *job, const site_operands *fields);
+    double complex (*value)(const contraction_job *job, trefoil_channel channel, const double complex *sums);
+    int first_layer;
+    int net_quarks; /* that cross the boundary on their way to a slice before the source's */
+} family;
+
+static bool has_channel(const family *family, trefoil_channel channel)
+{
+    return channel >= family->first && channel <= family->last;
+}
+
+/* Adds this rank's part to sums[momentum][t][real]. A doublet sums all pairs of flavours. */
+static void add_contractions(double *sums, const contraction_job *job, const family *family)
+{
+    const int flavours = flavours_of(job->dirac), columns = job->quark.shape.columns / flavours;
+    field sites =
+        field_create(job->quark.domain, plain_shape(STORAGE_DOUBLE, 1, family->reals, false), "contractions");
+    for (int pair = 0; pair < flavours * flavours; pair++) {
+        const int first = pair / flavours * columns, layer = family->first_layer + pair % flavours;
+        family->contract(
+            job, &(site_operands){sites, field_layer(field_columns(job->quark, first, columns), layer),
+                                  field_layer(field_columns(job->partner, first, columns), layer)});
+        add_slice_sums(sums, sites, (const int(*)[3])job->options.momenta, job->options.momentum_count,
+                       job->options.origin);
+    }
     field_release(&sites);
 }
 
-/* A doublet sums all pairs of flavours. */
-static void sum_contractions(slice_sums *sums, const dirac_operator *dirac, field propagator)
+static void set_channel(double complex *correlator, const contraction_job *job, const family *family,
+                        trefoil_channel channel, const double complex *sums)
 {
-    const int flavours = dirac->walls ? 1 : dirac->layers, columns = propagator.shape.columns / flavours;
-    for (int pair = 0; pair < flavours * flavours; pair++)
-        add_contractions(
-            sums, 0,
-            field_layer(field_columns(propagator, pair / flavours * columns, columns), pair % flavours),
-            dirac->spins == 1);
-    if (dirac->walls) add_contractions(sums, CONTRACTED_MIDPOINT, field_layer(propagator, 1), true);
+    const int times = job->quark.domain->lattice.global[3], source_time = job->options.origin[3];
+    const complex_number crossing = boundary_factor(family->net_quarks * job->dirac->options.phases[3]);
+    for (int row = 0; row < job->options.momentum_count * times; row++, sums += family->reals / 2) {
+        const int slice = row % times;
+        const double complex factor = slice < source_time ? crossing.re.wide + I * crossing.im.wide : 1;
+        correlator[row - slice + (slice - source_time + times) % times] =
+            factor * family->value(job, channel, sums);
+    }
 }
 
-/* Three quarks that reach a slice before the source's have each crossed the boundary. */
-static double nucleon(const slice_sums sums, bool crossed, double time_phase)
+static void measure_family(double complex *correlators, const contraction_job *job, const family *family)
 {
-    const double angle = crossed ? M_PI * remainder(3 * time_phase, 2) : 0;
-    return sums[CONTRACTED_NUCLEON] * cos(angle) - sums[CONTRACTED_NUCLEON + 1] * sin(angle);
-}
-
-static double channel_value(const slice_sums sums, trefoil_channel channel, bool crossed, double time_phase)
-{
-    if (channel == TREFOIL_CHANNEL_NUCLEON) return nucleon(sums, crossed, time_phase);
-    return sums[channel == TREFOIL_CHANNEL_MIDPOINT ? CONTRACTED_MIDPOINT : (int)channel];
-}
-
-bool contract_correlators(const dirac_operator *dirac, field propagator, int source_time,
-                          const trefoil_channel *channels, int channel_count, double *correlators)
-{
-    const int length = propagator.domain->lattice.global[3];
-    slice_sums *sums = host_allocate(field_report(propagator), length, sizeof *sums, "contractions");
-    if (!sums) return false;
-    sum_contractions(sums, dirac, propagator);
-    comm_sum(field_device(propagator)->comm, *sums, length * sizeof *sums / sizeof(double));
-    for (int k = 0; k < channel_count; k++)
-        for (int t = 0; t < length; t++) {
-            const int slice = (source_time + t) % length;
-            correlators[(size_t)k * length + t] =
-                channel_value(sums[slice], channels[k], slice < source_time, dirac->options.phases[3]);
-        }
+    const trefoil_contraction_options *options = &job->options;
+    bool is_wanted = false;
+    for (int k = 0; k < options->channel_count; k++) is_wanted |= has_channel(family, options->channels[k]);
+    if (!is_wanted) return;
+    const size_t rows = (size_t)options->momentum_count * job->quark.domain->lattice.global[3];
+    double *sums =
+        host_allocate(field_report(job->quark), rows * family->reals, sizeof *sums, "contractions");
+    if (!sums) return;
+    add_contractions(sums, job, family);
+    if (comm_sum(field_device(job->quark)->comm, sums, rows * family->reals))
+        for (int k = 0; k < options->channel_count; k++)
+            if (has_channel(family, options->channels[k]))
+                set_channel(correlators + k * rows, job, family, options->channels[k],
+                            (double complex *)sums);
     free(sums);
-    return report_ok(field_report(propagator));
+}
+
+bool contract_correlators(const contraction_job *job, double *correlators)
+{
+    const bool are_diagonal = !job->options.three_point && indices_of(job).spins == 4;
+    const family families[] = {{TREFOIL_CHANNEL_G5, TREFOIL_MESON_CHANNELS - 1,
+                                job->dirac->spins == 1 ? FEW_REALS : SPIN_MATRIX_REALS,
+                                .contract = are_diagonal ? contract_mesons : contract_bilinears,
+                                .value = are_diagonal ? meson_value : bilinear_value},
+                               {TREFOIL_CHANNEL_NUCLEON, TREFOIL_CHANNEL_NUCLEON_NEGATIVE, FEW_REALS,
+                                contract_nucleon, nucleon_value, .net_quarks = 3},
+                               {TREFOIL_CHANNEL_MIDPOINT, TREFOIL_CHANNEL_MIDPOINT, SPIN_MATRIX_REALS,
+                                contract_bilinears, bilinear_value, .first_layer = 1}};
+    for (size_t k = 0; k < sizeof families / sizeof *families; k++)
+        measure_family((double complex *)correlators, job, &families[k]);
+    return report_ok(field_report(job->quark));
 }

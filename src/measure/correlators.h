@@ -1,8 +1,21 @@
-/* Hadron correlators of a point-source propagator. */
+/* Hadron correlators of propagators. */
 #pragma once
 
-#include "dirac/dirac.h"
+#include "measure/propagator.h"
 
-/* As trefoil_correlators(), for valid arguments. */
-bool contract_correlators(const dirac_operator *dirac, field propagator, int source_time,
-                          const trefoil_channel *channels, int channel_count, double *correlators);
+typedef struct {
+    const dirac_operator *dirac;
+    trefoil_contraction_options options; /* valid, and with momenta; the next two replace its handle */
+    field quark, partner;
+} contraction_job;
+
+/* How many spins and colours the source of a propagator has columns for. */
+typedef struct {
+    int spins, colours;
+} source_indices;
+
+/* Zeros if no source gives that many columns. */
+source_indices source_indices_of(const dirac_operator *dirac, int columns);
+
+/* As trefoil_contract(). */
+bool contract_correlators(const contraction_job *job, double *correlators);

@@ -1,14 +1,18 @@
 #include "measure/propagator.h"
 
-#include "measure/source.h"
 #include "solver/multishift.h"
 
-field_shape propagator_shape(const dirac_operator *dirac)
+field_shape propagator_shape_for(const dirac_operator *dirac, const quark_source *source)
 {
     field_shape shape =
         !dirac ? spinor_shape(4, 1) : spinor_shape(dirac->spins, dirac->walls ? 2 : dirac->layers);
-    shape.columns = shape.reals / 2 * (dirac && !dirac->walls ? dirac->layers : 1);
+    shape.columns = source_columns(source, spins_of(shape), flavours_of(dirac));
     return shape;
+}
+
+field_shape propagator_shape(const dirac_operator *dirac)
+{
+    return propagator_shape_for(dirac, &(quark_source){.options = TREFOIL_SOURCE_DEFAULTS});
 }
 
 /* Turns the job's source of four dimensions into one of five, and projects the solution into its x. */
@@ -39,7 +43,7 @@ static bool solve_batch(const propagator_job *whole, int first, int count)
                      whole->results + first,
                      whole->propagator.shape.columns,
                      .done = first};
-    if (set_point_source(job.b, whole->origin, first)) {
+    if (set_source(job.b, whole->source, first)) {
         if (has_walls)
             solve_between_walls(whole->dirac, &job);
         else
@@ -81,7 +85,7 @@ static void finish_mass(const propagator_job *job, field y, field source)
 /* The job's part for one mass, which the operator then has. */
 static propagator_job job_for_mass(const propagator_job *all, const double *masses, int k)
 {
-    const int columns = propagator_shape(all->dirac).columns;
+    const int columns = propagator_shape_for(all->dirac, all->source).columns;
     propagator_job job = *all;
     job.propagator = field_columns(all->propagator, k * columns, columns);
     job.results += (size_t)k * columns;
@@ -92,14 +96,14 @@ static propagator_job job_for_mass(const propagator_job *all, const double *mass
 static bool solve_as_shifts(const propagator_job *all, const double *masses, int count)
 {
     const field x = all->propagator;
-    const int parity = site_parity(all->origin);
+    const int parity = source_parity(all->source);
     double shifts[TREFOIL_MAX_SHIFTS];
     for (int k = 0; k < count; k++) shifts[k] = masses[k] * masses[k];
-    field source = field_create(x.domain, propagator_shape(all->dirac), "the sources");
+    field source = field_create(x.domain, propagator_shape_for(all->dirac, all->source), "the sources");
     field y =
         field_create(x.domain, reshaped(x.shape, STORAGE_DOUBLE, parity, x.shape.columns), "the solutions");
     all->dirac->options.mass = 0;
-    if (set_point_source(source, all->origin, 0))
+    if (set_source(source, all->source, 0))
         solve_shifted(
             &(solve_job){all->op, y, field_parity(source, parity), all->options, .results = all->results},
             shifts, count);
@@ -113,12 +117,14 @@ static bool solve_as_shifts(const propagator_job *all, const double *masses, int
 }
 
 /* Even one mass gains for an odd source: an ordinary solve is on the even sites, and would have to make up
- * for a factor of the mass. A massless operator has no even-odd form, and an ordinary solve says so at once.
+ * for a factor of the mass. A source on both parities takes twice the work, and gains from three masses on. A
+ * massless operator has no even-odd form, and an ordinary solve says so at once.
  */
 static bool shifts_pay(const propagator_job *job, const double *masses, int count)
 {
     const trefoil_solver_options *options = job->options;
-    bool pays = job->dirac->masses_are_shifts && (count > 1 || site_parity(job->origin)) &&
+    const int fewest_masses[] = {[PARITY_ODD] = 1, [PARITY_EVEN] = 2, [PARITY_BOTH] = 3};
+    bool pays = job->dirac->masses_are_shifts && count >= fewest_masses[source_parity(job->source)] &&
                 !options->use_guess && options->even_odd != TREFOIL_EVEN_ODD_NONE &&
                 (options->solver == TREFOIL_SOLVER_AUTO || options->solver == TREFOIL_SOLVER_CG);
     for (int k = 0; k < count; k++) pays &= masses[k] != 0;

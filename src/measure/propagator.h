@@ -1,20 +1,26 @@
-/* Point-source propagators. */
+/* Propagators from a source, for one mass or several. */
 #pragma once
 
 #include "dirac/dirac.h"
+#include "measure/source.h"
 
 typedef struct {
     linop *op;
     dirac_operator *dirac; /* null if the operator is the caller's own */
-    const int *origin;
+    const quark_source *source;
     const trefoil_solver_options *options;
     field propagator;
     trefoil_solve_result *results;
 } propagator_job;
 
-/* For a null operator too. */
+/* These three take a null operator too. The first shape is for a point source. */
+static inline int flavours_of(const dirac_operator *dirac)
+{
+    return dirac && !dirac->walls ? dirac->layers : 1;
+}
 field_shape propagator_shape(const dirac_operator *dirac);
+field_shape propagator_shape_for(const dirac_operator *dirac, const quark_source *source);
 
-/* As trefoil_propagator() and trefoil_propagators(), for valid arguments. */
+/* As trefoil_propagator() and trefoil_source_solve(), for valid arguments. */
 bool solve_propagator(const propagator_job *job);
 bool solve_propagators(const propagator_job *job, const double *masses, int mass_count);

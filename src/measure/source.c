@@ -2,6 +2,10 @@
 
 #include "field/blas.h"
 #include "field/host_order.h"
+#include "measure/gamma.h"
+#include "measure/waves.h"
+
+#include <string.h>
 
 bool require_site(const domain *domain, const int site[4], const char *name)
 {
@@ -38,4 +42,120 @@ bool set_point_source(field source, const int site[4], int first_index)
         set_unit_entry(field_layer(field_columns(source, k, 1), index / entries), site, index % entries);
     }
     return report_ok(field_report(source));
+}
+
+quark_source point_source_at(const int origin[4])
+{
+    quark_source source = {.options = TREFOIL_SOURCE_DEFAULTS};
+    memcpy(source.options.origin, origin, sizeof source.options.origin);
+    return source;
+}
+
+static bool is_noise(const trefoil_source_options *options)
+{
+    return options->kind == TREFOIL_SOURCE_Z2 || options->kind == TREFOIL_SOURCE_Z4;
+}
+
+/* Whether a column has all spins. Otherwise it has one. */
+static bool mixes_spins(const trefoil_source_options *options)
+{
+    return is_noise(options) && !(options->dilution & TREFOIL_DILUTE_SPIN);
+}
+
+static int colour_columns(const trefoil_source_options *options) { return is_noise(options) ? 1 : 3; }
+
+int source_columns(const quark_source *source, int spins, int flavours)
+{
+    const trefoil_source_options *options = &source->options;
+    if (options->kind == TREFOIL_SOURCE_SEQUENTIAL) return source->propagator.shape.columns;
+    return flavours * (mixes_spins(options) ? 1 : spins) * colour_columns(options);
+}
+
+int source_parity(const quark_source *source)
+{
+    const bool is_one_site = source->options.kind == TREFOIL_SOURCE_POINT && !source->smearing.steps;
+    return is_one_site ? site_parity(source->options.origin) : PARITY_BOTH;
+}
+
+/* The origin's place in space numbers the noise, among draws that random spinors never reach. */
+static void fill_colours(field colours, const trefoil_source_options *options)
+{
+    const int *origin = options->origin;
+    const int roots = options->kind == TREFOIL_SOURCE_Z2 ? 2 : options->kind == TREFOIL_SOURCE_Z4 ? 4 : 0;
+    const fill_colours_arguments arguments = {
+        {roots}, colours.view, options->seed, 4 * (origin[0] + TREFOIL_MAX_EXTENT * origin[1]), ~origin[2]};
+    launch launch = launch_over_any_spins(colours, KERNEL_fill_colours, &arguments);
+    launch.cost.column_bytes = (double)site_bytes(colours.shape);
+    device_launch(&launch);
+}
+
+static void place_spins(field out, field in, const spin_term terms[4], int time)
+{
+    place_spins_arguments arguments = {
+        {spins_of(out.shape), spins_of(in.shape)}, out.view, in.view, .time = time};
+    memcpy(arguments.terms, terms, sizeof arguments.terms);
+    launch launch = launch_over_any_spins(out, KERNEL_place_spins, &arguments);
+    launch.cost.column_bytes = (double)site_bytes(out.shape);
+    device_launch(&launch);
+}
+
+/* `index` is the column's number within its flavour, or is negative for the layer of another flavour. */
+static void spread_over_spins(field out, field colours, const trefoil_source_options *options, int index)
+{
+    const int width = colour_columns(options);
+    spin_term terms[4] = {0};
+    for (int s = 0; s < 4 && index >= 0; s++)
+        terms[s] = mixes_spins(options) ? (spin_term){s, 0, {1, 0}}
+                                        : (spin_term){index % width, 0, {index / width == s, 0}};
+    const bool has_all_times = is_noise(options) && !(options->dilution & TREFOIL_DILUTE_TIME);
+    place_spins(out, colours, terms, has_all_times ? ALL_TIMES : options->origin[3]);
+}
+
+/* Spins and flavours share their colour vectors, so only those are smeared: a sixteenth of the work. */
+static void set_from_colours(field out, const quark_source *source, int first)
+{
+    const trefoil_source_options *options = &source->options;
+    const int spins = spins_of(out.shape), flavour_columns = source_columns(source, spins, 1);
+    field_shape shape = spinor_shape(1, 1);
+    shape.columns = mixes_spins(options) ? spins : colour_columns(options);
+    field colours = field_create(out.domain, shape, "the sources");
+    if (options->kind == TREFOIL_SOURCE_POINT)
+        set_point_source(colours, options->origin, 0);
+    else
+        fill_colours(colours, options);
+    multiply_by_wave(colours, (plane_wave){options->momentum, options->origin, 1});
+    smear_quarks(colours, &source->smearing);
+    for (int index = first; index < first + out.shape.columns; index++)
+        for (int layer = 0; layer < out.shape.layers; layer++)
+            spread_over_spins(field_layer(field_columns(out, index - first, 1), layer), colours, options,
+                              index / flavour_columns == layer ? index % flavour_columns : -1);
+    field_release(&colours);
+}
+
+static void set_sequential(field out, const quark_source *source, int first)
+{
+    const trefoil_source_options *options = &source->options;
+    const gamma_matrix gamma = gamma_of_channel(options->sink_channel);
+    const int time = (options->origin[3] + options->sink_time) % out.domain->lattice.global[3];
+    for (int k = 0; k < out.shape.columns; k++) {
+        spin_term terms[4];
+        for (int s = 0; s < 4; s++) {
+            const double complex entry = gamma_entry(gamma, s);
+            terms[s] = (spin_term){first + k, s ^ gamma.flip, {creal(entry), cimag(entry)}};
+        }
+        for (int layer = 0; layer < out.shape.layers; layer++)
+            place_spins(field_layer(field_columns(out, k, 1), layer), field_layer(source->propagator, layer),
+                        terms, time);
+    }
+    multiply_by_wave(out, (plane_wave){options->momentum, options->origin, -1});
+    smear_quarks(out, &source->smearing);
+}
+
+bool set_source(field out, const quark_source *source, int first)
+{
+    if (source->options.kind == TREFOIL_SOURCE_SEQUENTIAL)
+        set_sequential(out, source, first);
+    else
+        set_from_colours(out, source, first);
+    return report_ok(field_report(out));
 }

@@ -81,10 +81,22 @@ static void tuned_stencils_compile(void **state)
     assert_compiles(programs, sizeof programs / sizeof *programs);
 }
 
+static void measurements_compile_for_four_spins(void **state)
+{
+    (void)state;
+    const int four[] = {4, 4}, matrix[] = {SPIN_MATRIX_REALS};
+    const program programs[] = {
+        program_of((launch){KERNEL_bilinears, STORAGE_DOUBLE, .arguments = four}, 1, NULL),
+        program_of((launch){KERNEL_fill_slices, STORAGE_DOUBLE, .arguments = four}, 1, NULL),
+        program_of((launch){KERNEL_place_spins, STORAGE_DOUBLE, .arguments = four}, 1, NULL),
+        program_of((launch){KERNEL_modulate, STORAGE_DOUBLE, .arguments = matrix}, 1, NULL)};
+    assert_compiles(programs, sizeof programs / sizeof *programs);
+}
+
 int main(void)
 {
-    const struct CMUnitTest tests[] = {cmocka_unit_test(plain_kernels_compile),
-                                       cmocka_unit_test(every_site_kernel_compiles),
-                                       cmocka_unit_test(tuned_stencils_compile)};
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(plain_kernels_compile), cmocka_unit_test(every_site_kernel_compiles),
+        cmocka_unit_test(measurements_compile_for_four_spins), cmocka_unit_test(tuned_stencils_compile)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

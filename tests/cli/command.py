@@ -19,6 +19,9 @@ QUICK_BENCH = "--dims 4,4,4,4 --sweeps 3 --kappa 0.12 --mass 0.5 --ls 2 --sample
 CLOVER = "--action clover --kappa 0.11 --csw 1.2"
 LIGHT_CLOVER = "--action clover --kappa 0.13 --csw 1.769"
 SMALL_MULTIGRID = "--levels 2 --blocks 2,2,2,2 --null-vectors 4 --setup-steps 64"
+MESONS = ["g5", "gx", "gy", "gz", "1", "gtg5", "gt", "gxg5", "gyg5", "gzg5"]
+MESONS += ["gxgy", "gxgz", "gygz", "gxgt", "gygt", "gzgt"]
+NUCLEONS = ["nucleon", "nucleon_negative"]
 
 Result = dict[str, Any]
 

@@ -1,12 +1,11 @@
 """The propagator command's actions: their options, results and tables."""
 
-from command import CommandTest, pion
+from command import MESONS, NUCLEONS, CommandTest, pion
 from free_field import staggered_pion, wilson_pion
 
 DIMS, PHASES = [4, 2, 4, 6], [0.5, 0, 0, 1]
 SOLVE = "propagator field --origin 1,0,2,3 --phases 0.5,0,0,1"
 MOBIUS = f"{SOLVE} --action mobius --mass 0.5 --m5 1.2 --ls 2"
-MESONS = ["g5", "gx", "gy", "gz", "1", "gtg5"]
 PARAMETERS = {"kappa", "csw", "mu", "epsilon", "ls", "m5", "b5", "c5", "u0", "naik_epsilon"}
 
 
@@ -52,10 +51,10 @@ class Actions(CommandTest):
     def test_result_has_only_what_the_action_has(self) -> None:
         twisted = {"kappa": 0.1, "csw": 0, "mu": 0}
         for action, parameters, channels, columns in [
-            ("wilson", {"kappa": 0.1}, [*MESONS, "nucleon"], 12),
+            ("wilson", {"kappa": 0.1}, [*MESONS, *NUCLEONS], 12),
             ("twisted", twisted, MESONS, 12),
             ("twisted-doublet", twisted | {"epsilon": 0}, MESONS, 24),
-            ("mobius", {"ls": 8, "m5": 1.8, "b5": 1, "c5": 0}, [*MESONS, "nucleon", "midpoint"], 12),
+            ("mobius", {"ls": 8, "m5": 1.8, "b5": 1, "c5": 0}, [*MESONS, *NUCLEONS, "midpoint"], 12),
             ("staggered", {}, ["g5"], 3),
             ("asqtad", {"u0": 1}, ["g5"], 3),
             ("hisq", {"naik_epsilon": 0}, ["g5"], 3),

@@ -4,7 +4,7 @@ import math
 import os
 import subprocess
 
-from command import CLOVER, CommandTest, pion
+from command import CLOVER, MESONS, NUCLEONS, CommandTest, pion
 from free_field import wilson_pion
 
 SOLVE = f"propagator field {CLOVER}"
@@ -30,7 +30,7 @@ class Propagator(CommandTest):
 
     def test_result_is_complete(self) -> None:
         result = self.result(f"{SOLVE} --tol 1e-12")
-        self.assertEqual(list(result["correlators"]), ["g5", "gx", "gy", "gz", "1", "gtg5", "nucleon"])
+        self.assertEqual(list(result["correlators"]), MESONS + NUCLEONS)
         self.assertEqual({len(values) for values in result["correlators"].values()}, {8})
         self.assertEqual([solve["status"] for solve in result["solves"]], ["converged"] * 12)
         self.assertLessEqual(max(solve["true_residual"] for solve in result["solves"]), 1e-12)

@@ -118,6 +118,15 @@ class SeveralRanks(CommandTest):
             self.assertEqual((result["dims"], result["grid"], result["ranks"]), ([4, 4, 4, 8], grid, ranks))
             self.assert_close(pion(result), wanted, 1e-7)
 
+    def test_noise_sinks_and_currents_agree_with_one_process(self) -> None:
+        self.generate()
+        words = f"{SOLVE} --source z4 --sink-smearing 1,2 --wall-sink --sink-times 3 --sink-momentum 1,0,0"
+        (split,), whole = self.results_on(2, f"{words} --grid 2,1,1,1"), self.result(words)
+        for sink in "smeared_sink", "wall_sink":
+            self.assert_close(pion(split[sink]), pion(whole[sink]), 1e-7)
+        currents = [result["three_point"][0]["currents"]["gt"][1][1] for result in (split, whole)]
+        self.assert_close(currents[0], currents[1], 1e-6)
+
     def test_three_link_terms_cross_ranks(self) -> None:
         self.generate()
         words = "propagator field --action hisq --mass 0.5,1 --origin 3,0,1,6"

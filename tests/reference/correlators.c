@@ -1,5 +1,6 @@
 #include "reference/correlators.h"
 
+#include "reference/sources.h"
 #include "support/keep.h"
 
 #include <math.h>
@@ -9,13 +10,21 @@ typedef struct {
     reference_spin colours[3][3];
 } site_propagator;
 
+/* A doublet's columns, which are twice 12, 4 or 1. */
+static int flavours_of(reference_spinor propagator)
+{
+    return propagator.columns == 24 || propagator.columns == 8 || propagator.columns == 2 ? 2 : 1;
+}
+
+/* It is zero for the spins and colours that the source has no column for. */
 static site_propagator gather(reference_spinor propagator, int source_flavour, int layer, int site)
 {
-    site_propagator quark;
+    int columns = propagator.columns / flavours_of(propagator), colours = columns % 3 ? 1 : 3;
+    site_propagator quark = {0};
     for (int sink = 0; sink < 12; sink++)
-        for (int source = 0; source < 12; source++)
-            quark.colours[sink % 3][source % 3].at[sink / 3][source / 3] =
-                reference_layer(propagator, 12 * source_flavour + source, layer).quarks[site].at[sink];
+        for (int source = 0; source < columns; source++)
+            quark.colours[sink % 3][source % colours].at[sink / 3][source / colours] =
+                reference_layer(propagator, columns * source_flavour + source, layer).quarks[site].at[sink];
     return quark;
 }
 
@@ -40,89 +49,114 @@ static reference_spin between(reference_spin g, reference_spin a)
     return reference_spin_product(reference_spin_product(g, a), adjoint(g));
 }
 
-static reference_spin meson_gamma(trefoil_channel channel)
+reference_spin reference_meson_gamma(trefoil_channel channel)
 {
-    switch (channel) {
-    case TREFOIL_CHANNEL_MIDPOINT:
-    case TREFOIL_CHANNEL_G5: return reference_gamma5();
-    case TREFOIL_CHANNEL_GX: return reference_gamma[0];
-    case TREFOIL_CHANNEL_GY: return reference_gamma[1];
-    case TREFOIL_CHANNEL_GZ: return reference_gamma[2];
-    case TREFOIL_CHANNEL_GTG5: return reference_spin_product(reference_gamma[3], reference_gamma5());
-    default: return reference_spin_unit;
-    }
+    const reference_spin *g = reference_gamma, one = reference_spin_unit, g5 = reference_gamma5();
+    const reference_spin factors[][2] = {
+        [TREFOIL_CHANNEL_G5] = {g5, one},      [TREFOIL_CHANNEL_1] = {one, one},
+        [TREFOIL_CHANNEL_GX] = {g[0], one},    [TREFOIL_CHANNEL_GXG5] = {g[0], g5},
+        [TREFOIL_CHANNEL_GY] = {g[1], one},    [TREFOIL_CHANNEL_GYG5] = {g[1], g5},
+        [TREFOIL_CHANNEL_GZ] = {g[2], one},    [TREFOIL_CHANNEL_GZG5] = {g[2], g5},
+        [TREFOIL_CHANNEL_GT] = {g[3], one},    [TREFOIL_CHANNEL_GTG5] = {g[3], g5},
+        [TREFOIL_CHANNEL_GXGY] = {g[0], g[1]}, [TREFOIL_CHANNEL_GXGT] = {g[0], g[3]},
+        [TREFOIL_CHANNEL_GXGZ] = {g[0], g[2]}, [TREFOIL_CHANNEL_GYGT] = {g[1], g[3]},
+        [TREFOIL_CHANNEL_GYGZ] = {g[1], g[2]}, [TREFOIL_CHANNEL_GZGT] = {g[2], g[3]},
+        [TREFOIL_CHANNEL_MIDPOINT] = {g5, one}};
+    return reference_spin_product(factors[channel][0], factors[channel][1]);
 }
 
-static double complex meson(const site_propagator *quark, trefoil_channel channel)
+static reference_spin vertex(trefoil_channel channel)
 {
-    reference_spin vertex = reference_spin_product(reference_gamma5(), meson_gamma(channel));
+    return reference_spin_product(reference_gamma5(), reference_meson_gamma(channel));
+}
+
+/* tr[sink S source† P†] */
+static double complex meson(const site_propagator *quark, const site_propagator *partner, reference_spin sink,
+                            reference_spin source)
+{
     double complex sum = 0;
-    for (int sink = 0; sink < 3; sink++)
-        for (int source = 0; source < 3; source++) {
-            reference_spin block = quark->colours[sink][source];
-            sum += trace(reference_spin_product(between(vertex, block), adjoint(block)));
-        }
+    for (int a = 0; a < 3; a++)
+        for (int b = 0; b < 3; b++)
+            sum += trace(
+                reference_spin_product(reference_spin_product(sink, quark->colours[a][b]),
+                                       adjoint(reference_spin_product(partner->colours[a][b], source))));
     return sum;
 }
 
 /* Both pairings of the up quarks, for one colour of each quark at the sink and at the source. */
-static double complex nucleon_term(const site_propagator *quark, const int sink[3], const int source[3])
+static double complex nucleon_term(const site_propagator *up, const site_propagator *down, int parity,
+                                   const int sink[3], const int source[3])
 {
     reference_spin charge = reference_spin_product(reference_gamma[1], reference_gamma[3]);
-    reference_spin down =
-        between(reference_spin_product(charge, reference_gamma5()), quark->colours[sink[1]][source[1]]);
-    reference_spin diquark = reference_spin_product(transposed(down), quark->colours[sink[0]][source[0]]);
-    reference_spin twice_projector = reference_spin_sum(reference_spin_unit, 1, reference_gamma[3]);
-    reference_spin third = reference_spin_product(twice_projector, quark->colours[sink[2]][source[2]]);
+    reference_spin charged =
+        between(reference_spin_product(charge, reference_gamma5()), down->colours[sink[1]][source[1]]);
+    reference_spin diquark = reference_spin_product(transposed(charged), up->colours[sink[0]][source[0]]);
+    reference_spin twice_projector = reference_spin_sum(reference_spin_unit, parity, reference_gamma[3]);
+    reference_spin third = reference_spin_product(twice_projector, up->colours[sink[2]][source[2]]);
     return (trace(diquark) * trace(third) + trace(reference_spin_product(diquark, third))) / 2;
 }
 
-static double complex nucleon(const site_propagator *quark)
+static double complex nucleon(const site_propagator *up, const site_propagator *down, int parity)
 {
     static const int even_then_odd[6][3] = {{0, 1, 2}, {1, 2, 0}, {2, 0, 1}, {0, 2, 1}, {2, 1, 0}, {1, 0, 2}};
     double complex sum = 0;
     for (int p = 0; p < 6; p++)
         for (int q = 0; q < 6; q++)
-            sum += (p / 3 == q / 3 ? 1 : -1) * nucleon_term(quark, even_then_odd[p], even_then_odd[q]);
+            sum += (p / 3 == q / 3 ? 1 : -1) *
+                   nucleon_term(up, down, parity, even_then_odd[p], even_then_odd[q]);
     return sum;
 }
 
-static double staggered_pion(reference_spinor propagator, int site)
+/* 0 for a meson. */
+static int nucleon_parity(trefoil_channel channel)
 {
-    double sum = 0;
-    for (int j = 0; j < propagator.columns; j++)
-        sum += reference_quark_norm2(reference_quark_at(propagator, j, site));
-    return sum;
+    return (channel == TREFOIL_CHANNEL_NUCLEON) - (channel == TREFOIL_CHANNEL_NUCLEON_NEGATIVE);
 }
 
-static double complex doublet_meson(reference_spinor propagator, trefoil_channel channel, int site)
+const double complex *reference_contract(reference_spinor quark, reference_spinor partner,
+                                         trefoil_channel sink, trefoil_channel source)
 {
-    double complex sum = 0;
-    for (int pair = 0; pair < 4; pair++) {
-        site_propagator quark = gather(propagator, pair / 2, pair % 2, site);
-        sum += meson(&quark, channel);
+    const int volume = reference_volume(quark.lattice), flavours = flavours_of(quark),
+              parity = nucleon_parity(sink);
+    const reference_spin at_sink = vertex(sink), at_source = vertex(source);
+    double complex *values = kept_memory(volume, sizeof *values);
+    for (int pair = 0; pair < flavours * flavours; pair++)
+        for (int site = 0; site < volume; site++) {
+            int layer = pair % flavours + (sink == TREFOIL_CHANNEL_MIDPOINT);
+            site_propagator s = gather(quark, pair / flavours, layer, site),
+                            p = gather(partner, pair / flavours, layer, site);
+            values[site] += parity ? nucleon(&s, &p, parity) : meson(&s, &p, at_sink, at_source);
+        }
+    return values;
+}
+
+const double complex *reference_sum_slices(reference_lattice lattice, const double complex *values,
+                                           const int origin[4], const int momentum[3],
+                                           double complex crossing)
+{
+    int times = lattice.extent[3];
+    double complex *sums = kept_memory(times, sizeof *sums);
+    for (int site = 0; site < reference_volume(lattice); site++) {
+        int t = reference_coordinate(lattice, site, 3) - origin[3];
+        sums[(t + times) % times] +=
+            (t < 0 ? crossing : 1) * conj(reference_wave(lattice, site, origin, momentum)) * values[site];
     }
-    return sum;
+    return sums;
 }
 
-static double complex contraction(reference_spinor propagator, trefoil_channel channel, int site)
+double complex reference_crossing(trefoil_channel channel, double time_phase)
 {
-    if (propagator.shape.spins == 1) return staggered_pion(propagator, site);
-    if (propagator.columns == 24) return doublet_meson(propagator, channel, site);
-    site_propagator quark = gather(propagator, 0, channel == TREFOIL_CHANNEL_MIDPOINT, site);
-    return channel == TREFOIL_CHANNEL_NUCLEON ? nucleon(&quark) : meson(&quark, channel);
+    return nucleon_parity(channel) ? cexp(3 * M_PI * time_phase * I) : 1;
 }
 
 const double *reference_correlator(reference_spinor propagator, trefoil_channel channel, int source_time,
                                    double time_phase)
 {
     int times = propagator.lattice.extent[3];
+    const double complex *sums = reference_sum_slices(
+        propagator.lattice, reference_contract(propagator, propagator, channel, channel),
+        (int[]){0, 0, 0, source_time}, (int[3]){0}, reference_crossing(channel, time_phase));
     double *correlator = kept_memory(times, sizeof *correlator);
-    for (int site = 0; site < reference_volume(propagator.lattice); site++) {
-        int t = reference_coordinate(propagator.lattice, site, 3) - source_time;
-        double complex phase =
-            t < 0 && channel == TREFOIL_CHANNEL_NUCLEON ? cexp(3 * M_PI * time_phase * I) : 1;
-        correlator[(t + times) % times] += creal(phase * contraction(propagator, channel, site));
-    }
+    for (int t = 0; t < times; t++) correlator[t] = creal(sums[t]);
     return correlator;
 }

@@ -1,13 +1,25 @@
 /* Kernels that make sources, smear quarks and measure propagators. */
 #pragma once
 
-#include "kernels/measure/contract.h"
+#include "kernels/measure/bilinears.h"
+#include "kernels/measure/fill_colours.h"
+#include "kernels/measure/fill_slices.h"
 #include "kernels/measure/join_chiralities.h"
 #include "kernels/measure/laplacian.h"
+#include "kernels/measure/mesons.h"
+#include "kernels/measure/modulate.h"
+#include "kernels/measure/nucleon.h"
 #include "kernels/measure/pack_colours.h"
+#include "kernels/measure/place_spins.h"
 
 #define MEASURE_KERNELS(KERNEL)                     \
-    KERNEL(measure, contract, 0, IN_DOUBLE)         \
+    KERNEL(measure, bilinears, 0, IN_DOUBLE)        \
+    KERNEL(measure, fill_colours, 0, IN_DOUBLE)     \
+    KERNEL(measure, fill_slices, 0, IN_DOUBLE)      \
     KERNEL(measure, join_chiralities, 0, IN_DOUBLE) \
     KERNEL(measure, laplacian, 1, IN_DOUBLE)        \
-    KERNEL(measure, pack_colours, 0, IN_DOUBLE)
+    KERNEL(measure, mesons, 0, IN_DOUBLE)           \
+    KERNEL(measure, modulate, 1, IN_DOUBLE)         \
+    KERNEL(measure, nucleon, 0, IN_DOUBLE)          \
+    KERNEL(measure, pack_colours, 0, IN_DOUBLE)     \
+    KERNEL(measure, place_spins, 0, IN_DOUBLE)

@@ -1,0 +1,51 @@
+/* The operator and the fields that `propagator` needs for one gauge field. Functions that return false have
+ * said why. */
+#pragma once
+
+#include "propagator_options.h"
+
+/* The propagators of some masses from one source. */
+typedef struct {
+    int masses;
+    trefoil_spinor *all, *each[MOST_LIST_VALUES];
+    trefoil_solve_result *solves; /* for each mass and column */
+} propagator_set;
+
+typedef struct {
+    session *session;
+    const propagator_settings *settings;
+    int dims[4], columns; /* of one propagator */
+    trefoil_operator *dirac;
+    trefoil_gauge *gaussian_links; /* null unless they are smeared apart */
+    double setup_seconds;          /* of a multigrid set-up that is made before the solves */
+
+    /* Those that are not needed have no masses. */
+    propagator_set quarks;   /* of a group of masses that are solved for together */
+    propagator_set partners; /* of the same masses, or of the one that all share */
+    propagator_set quark_at_sink, partner_at_sink, sequential;
+} quark_fields;
+
+/* Smears the links if that is asked for, and makes the rest. Release the fields even after a failure. */
+bool quarks_prepare(quark_fields *fields, session *session, const propagator_settings *settings,
+                    trefoil_gauge *gauge);
+void quarks_release(quark_fields *fields);
+
+static inline bool has_setup_apart(const propagator_settings *settings)
+{
+    return settings->solver.solver == TREFOIL_SOLVER_MULTIGRID;
+}
+
+static inline const trefoil_solve_result *solves_of(const quark_fields *fields, const propagator_set *set,
+                                                    int mass)
+{
+    return set->solves + (size_t)mass * fields->columns;
+}
+
+trefoil_gaussian quarks_gaussian(const quark_fields *fields, smearing_steps smearing);
+
+/* The quark's source at one of the origins. */
+trefoil_source_options quarks_source(const quark_fields *fields, int origin_index);
+
+/* Takes as many masses as the set has. */
+bool quarks_solve(const quark_fields *fields, const propagator_set *set, const double *masses,
+                  const trefoil_source_options *source);

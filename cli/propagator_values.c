@@ -1,0 +1,85 @@
+#include "propagator_values.h"
+
+#include "terminal.h"
+
+#include <trefoil/trefoil.h>
+
+#include <math.h>
+#include <string.h>
+
+enum { MOST_ITEM_LENGTH = 200 };
+
+/* Parses each item between slashes into the next of the values, and returns how many there are. */
+static int parse_items(const option_spec *option, const char *text, const value_type *type, void *values,
+                       size_t value_bytes)
+{
+    for (int count = 0; count < MOST_LIST_VALUES; text++) {
+        char item[MOST_ITEM_LENGTH + 1] = "";
+        size_t length = strcspn(text, "/");
+        if (length > MOST_ITEM_LENGTH)
+            usage_error("--%s: an entry has more than %d characters", option->name, MOST_ITEM_LENGTH);
+        type->parse(option, memcpy(item, text, length), (char *)values + value_bytes * count++);
+        text += length;
+        if (!*text) return count;
+    }
+    usage_error("--%s: more than %d entries", option->name, MOST_LIST_VALUES);
+}
+
+static real_list read_numbers(const option_spec *option, const char *text)
+{
+    real_list numbers;
+    real_list_value.parse(option, text, &numbers);
+    return numbers;
+}
+
+static int whole_number(const option_spec *option, double number, int least, int most)
+{
+    if (number != round(number) || number < least || number > most)
+        usage_error("--%s: %g is not a whole number from %d to %d", option->name, number, least, most);
+    return (int)number;
+}
+
+static void parse_site_list(const option_spec *option, const char *text, void *value)
+{
+    site_list *list = value;
+    list->count = parse_items(option, text, &site_value, list->values, sizeof *list->values);
+}
+
+static void parse_momentum(const option_spec *option, const char *text, void *value)
+{
+    const real_list numbers = read_numbers(option, text);
+    if (numbers.count != 3) usage_error("--%s: '%s' is not three numbers, for x,y,z", option->name, text);
+    for (int mu = 0; mu < 3; mu++)
+        ((int *)value)[mu] =
+            whole_number(option, numbers.values[mu], -TREFOIL_MAX_EXTENT, TREFOIL_MAX_EXTENT);
+}
+
+static void parse_momentum_list(const option_spec *option, const char *text, void *value)
+{
+    momentum_list *list = value;
+    list->count = parse_items(option, text, &momentum_value, list->values, sizeof *list->values);
+}
+
+static void parse_time_list(const option_spec *option, const char *text, void *value)
+{
+    const real_list numbers = read_numbers(option, text);
+    time_list *list = value;
+    for (list->count = 0; list->count < numbers.count; list->count++)
+        list->values[list->count] =
+            whole_number(option, numbers.values[list->count], 0, TREFOIL_MAX_EXTENT - 1);
+}
+
+static void parse_smearing_steps(const option_spec *option, const char *text, void *value)
+{
+    const real_list numbers = read_numbers(option, text);
+    if (numbers.count != 2 || numbers.values[0] <= 0)
+        usage_error("--%s: '%s' is not a positive number and a count of steps", option->name, text);
+    *(smearing_steps *)value = (smearing_steps){
+        numbers.values[0], whole_number(option, numbers.values[1], 1, TREFOIL_MAX_GAUSSIAN_STEPS)};
+}
+
+const value_type site_list_value = {"X,Y,Z,T[/...]", parse_site_list, NULL};
+const value_type momentum_value = {"X,Y,Z", parse_momentum, NULL};
+const value_type momentum_list_value = {"X,Y,Z[/...]", parse_momentum_list, NULL};
+const value_type time_list_value = {"T[,T...]", parse_time_list, NULL};
+const value_type smearing_steps_value = {"W,N", parse_smearing_steps, NULL};

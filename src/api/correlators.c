@@ -1,0 +1,100 @@
+#include "measure/correlators.h"
+#include "api/measurement.h"
+#include "base/memory.h"
+
+#include <stdlib.h>
+
+static const int at_rest[3] = {0};
+
+static bool require_channel(const trefoil_operator *dirac, const contraction_job *job,
+                            trefoil_channel channel)
+{
+    trefoil_context *context = dirac->context;
+    const trefoil_action_info *action = action_info(dirac->dirac->options.action);
+    const source_indices source = source_indices_of(dirac->dirac, job->quark.shape.columns);
+    const trefoil_channel at_source = job->options.three_point ? job->options.source_channel : channel;
+    const bool is_pion = at_source == TREFOIL_CHANNEL_G5 || at_source == TREFOIL_CHANNEL_MIDPOINT;
+    return (!job->options.three_point || require_three_points(dirac, channel, "a current's channel")) &&
+           require_range(context, channel, 0, TREFOIL_CHANNEL_MIDPOINT, "a channel") &&
+           require(context, action->channels >> channel & 1, "the %s action has no channel %d", action->name,
+                   (int)channel) &&
+           require(context, is_pion || at_source < TREFOIL_MESON_CHANNELS || source.colours == 3,
+                   "a propagator from noise has no nucleon channel") &&
+           require(context, is_pion || source.spins == 4, "channel %d needs a source with spin dilution",
+                   (int)at_source);
+}
+
+static bool require_channels(const trefoil_operator *dirac, const contraction_job *job)
+{
+    const trefoil_contraction_options *options = &job->options;
+    bool valid =
+        require_range(dirac->context, options->channel_count, 1, INT32_MAX, "channel_count") &&
+        require_given(dirac->context, options->channels, "channels") &&
+        (!options->three_point || require_three_points(dirac, options->source_channel, "source_channel"));
+    for (int k = 0; valid && k < options->channel_count; k++)
+        valid = require_channel(dirac, job, options->channels[k]);
+    return valid;
+}
+
+static bool take_contraction(const trefoil_operator *dirac, contraction_job *job,
+                             const trefoil_contraction_options *given, const trefoil_spinor *propagator)
+{
+    trefoil_context *context = dirac->context;
+    *job = (contraction_job){dirac->dirac, .options = TREFOIL_CONTRACTION_DEFAULTS};
+    trefoil_contraction_options *options = &job->options;
+    if (!take_options(context, options, sizeof *options, given) ||
+        !require_any_propagator(dirac, propagator, "propagator") ||
+        !require_site(propagator->field.domain, options->origin, "origin") ||
+        !require_range(context, options->momentum_count, 1, options->momenta ? TREFOIL_MAX_MOMENTA : 1,
+                       "momentum_count"))
+        return false;
+    const trefoil_spinor *partner = options->partner ? options->partner : propagator;
+    if (!require_alike(propagator, partner, "partner", SAME_PARITY | SAME_COLUMNS | SAME_PRECISION))
+        return false;
+    if (!options->momenta) options->momenta = at_rest;
+    job->quark = propagator->field;
+    job->partner = partner->field;
+    return require_channels(dirac, job);
+}
+
+trefoil_status trefoil_contract(const trefoil_operator *dirac, const trefoil_contraction_options *options,
+                                const trefoil_spinor *propagator, double *correlators)
+{
+    if (!dirac) return TREFOIL_ERROR_ARGUMENT;
+    contraction_job job;
+    if (enter(dirac->context) && require_action(dirac, "correlators") &&
+        take_contraction(dirac, &job, options, propagator) &&
+        require_given(dirac->context, correlators, "correlators"))
+        contract_correlators(&job, correlators);
+    return leave(dirac->context);
+}
+
+static void contract_real_parts(const contraction_job *job, double *correlators)
+{
+    const size_t count = (size_t)job->options.channel_count * job->quark.domain->lattice.global[3];
+    double(*values)[2] = host_allocate(field_report(job->quark), count, sizeof *values, "correlators");
+    if (values && contract_correlators(job, *values))
+        for (size_t k = 0; k < count; k++) correlators[k] = values[k][0];
+    free(values);
+}
+
+trefoil_status trefoil_correlators(const trefoil_operator *dirac, const int origin[4],
+                                   const trefoil_spinor *propagator, const trefoil_channel *channels,
+                                   int channel_count, double *correlators)
+{
+    if (!dirac) return TREFOIL_ERROR_ARGUMENT;
+    trefoil_context *context = dirac->context;
+    quark_source source;
+    if (!enter(context) || !require_action(dirac, "correlators") ||
+        !take_point_source(dirac, &source, origin, propagator, 1))
+        return leave(context);
+    trefoil_contraction_options options = TREFOIL_CONTRACTION_DEFAULTS;
+    for (int mu = 0; mu < 4; mu++) options.origin[mu] = origin[mu];
+    options.channels = channels;
+    options.channel_count = channel_count;
+    contraction_job job;
+    if (take_contraction(dirac, &job, &options, propagator) &&
+        require_given(context, correlators, "correlators"))
+        contract_real_parts(&job, correlators);
+    return leave(context);
+}

@@ -1,0 +1,60 @@
+#include "measure/waves.h"
+
+#include "base/memory.h"
+
+#include <stdlib.h>
+
+static void modulate(field out, field in, plane_wave wave)
+{
+    const int *extent = in.domain->lattice.global;
+    modulate_arguments arguments = {{in.shape.reals}, .out = out.view, .in = in.view};
+    for (int mu = 0; mu < 3; mu++) {
+        arguments.frequency[mu] = wave.sign * (wave.momentum[mu] % extent[mu]) / (double)extent[mu];
+        arguments.origin[mu] = wave.origin[mu];
+    }
+    launch launch = launch_over_any_spins(out, KERNEL_modulate, &arguments);
+    launch.cost = (launch_cost){0, 2.0 * (double)site_bytes(in.shape), 3.0 * in.shape.reals};
+    device_launch(&launch);
+}
+
+void multiply_by_wave(field field, plane_wave wave)
+{
+    if (!is_at_rest(wave.momentum)) modulate(field, field, wave);
+}
+
+/* Sets sums[momentum][column][local time][real] on the device. */
+static void sum_on_device(double *sums, field sites, const int (*momenta)[3], int momentum_count,
+                          const int origin[3])
+{
+    const int reals = sites.shape.reals, columns = sites.shape.columns;
+    const size_t row = (size_t)sites.domain->lattice.extent[3] * reals;
+    field moving = {0};
+    for (int k = 0; k < momentum_count * columns; k++) {
+        const int *momentum = momenta[k / columns];
+        field column = field_columns(sites, k % columns, 1);
+        if (!is_at_rest(momentum)) {
+            if (!moving.domain) moving = field_create(sites.domain, column.shape, "sums over time slices");
+            modulate(moving, column, (plane_wave){momentum, origin, -1});
+            column = moving;
+        }
+        device_sum_slices(sites.domain, &(slice_sum_arguments){column.view, reals, sums + k * row});
+    }
+    field_release(&moving);
+}
+
+void add_slice_sums(double *sums, field sites, const int (*momenta)[3], int momentum_count,
+                    const int origin[3])
+{
+    device *device = field_device(sites);
+    const lattice *lattice = &sites.domain->lattice;
+    const size_t reals = sites.shape.reals, row = lattice->extent[3] * reals;
+    const size_t count = row * sites.shape.columns * momentum_count;
+    double *device_sums = device_allocate(device, count * sizeof(double), "sums over time slices");
+    double *own = host_allocate(device->report, count, sizeof(double), "sums over time slices");
+    if (own) sum_on_device(device_sums, sites, momenta, momentum_count, origin);
+    if (own && device_download(device, own, device_sums, count * sizeof(double)))
+        for (size_t k = 0; k < count; k++)
+            sums[(k / row * lattice->global[3] + lattice->origin[3]) * reals + k % row] += own[k];
+    free(own);
+    device_release(device, device_sums);
+}
