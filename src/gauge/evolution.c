@@ -5,12 +5,14 @@
 #include "gauge/packed_links.h"
 #include "gauge/paths.h"
 
+/* Eight reals hold nothing but SU(3), whereas twelve also hold zero links and rows that are not orthonormal.
+ */
 bool gauge_is_special(gauge *gauge)
 {
     if (gauge->version_found_special == gauge->version) return true;
     link_copies copies = {0};
-    const link_request two_rows = {STORAGE_DOUBLE, .fewest_reals = 12};
-    const bool special = find_packed_links(&copies, gauge->links, two_rows).reals == 12;
+    const link_request fewest = {STORAGE_DOUBLE, .fewest_reals = 8};
+    const bool special = find_packed_links(&copies, gauge->links, fewest).reals == 8;
     link_copies_release(&copies);
     if (special) gauge->version_found_special = gauge->version;
     return special;

@@ -40,13 +40,30 @@ static void large_exponents_are_exact(void)
                   1e-13);
 }
 
+static reference_gauge with_open_boundary(reference_gauge links)
+{
+    for (int site = 0; site < reference_volume(links.lattice); site++)
+        if (reference_coordinate(links.lattice, site, 3) == 3) links.links[site][3] = (reference_colour){0};
+    return links;
+}
+
 /* An open boundary, links that are not unitary, and a determinant that is not 1. */
 static void links_are_used_as_stored(void)
 {
-    reference_gauge links =
-        reference_gauge_scaled(1.01 * cexp(0.1 * I), reference_gauge_create(tiny_lattice, SMOOTH_LINKS, 4));
-    for (int site = 0; site < reference_volume(links.lattice); site++)
-        if (reference_coordinate(links.lattice, site, 3) == 3) links.links[site][3] = (reference_colour){0};
+    const reference_gauge links = reference_gauge_create(tiny_lattice, SMOOTH_LINKS, 4);
+    assert_all_match_reference(with_open_boundary(reference_gauge_scaled(1.01 * cexp(0.1 * I), links)),
+                               1e-14);
+}
+
+/* Two rows also give the third of a zero link, and of one from a file that has two rows in 32 bits. */
+static void two_rows_do_not_prove_unitarity(void)
+{
+    assert_all_match_reference(with_open_boundary(reference_gauge_create(tiny_lattice, SMOOTH_LINKS, 4)),
+                               1e-14);
+
+    const reference_gauge links = reference_gauge_create(tiny_lattice, SMOOTH_LINKS, 4);
+    for (int n = 0; n < 4 * reference_volume(tiny_lattice); n++)
+        for (int k = 3; k < 9; k++) links.links[n / 4][n % 4].at[k / 3][k % 3] *= 1 + 1e-7;
     assert_all_match_reference(links, 1e-14);
 }
 
@@ -195,6 +212,7 @@ int main(void)
         TEST_ON(ON_EACH_DEVICE, rough_links_find_the_highest_maximum),
         TEST(large_exponents_are_exact),
         TEST_ON(ON_NARROW, links_are_used_as_stored),
+        TEST_ON(ON_EACH_DEVICE, two_rows_do_not_prove_unitarity),
         TEST_ON(ON_NARROW, singular_links_are_projected_or_kept),
         TEST_ON(ON_NARROW | ON_TUNED, smearing_is_gauge_covariant),
         TEST_ON(ON_TUNED, the_tuner_leaves_the_flow_right),
