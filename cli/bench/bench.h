@@ -57,6 +57,7 @@ bool measure_cg_iteration(trial *trial);
 bool measure_shifts_together(trial *trial);
 bool measure_shifts_apart(trial *trial);
 bool measure_smearing(trial *trial);
+bool measure_contractions(trial *trial);
 bool measure_heatbath(trial *trial);
 bool measure_flow_step(trial *trial);
 bool measure_stout_step(trial *trial);

@@ -37,6 +37,9 @@ class Bench(CommandTest):
             floors = [1024e3 * link_bytes / step["bandwidth"], 1024e3 * link_flops / step["flop_rate"]]
             self.assert_close([step["byte_floor"], step["flop_floor"]], floors, 1e-12)
             self.assert_close([step["floor"]], [max(floors)], 1e-12)
+        hadrons = results["contractions"]
+        floors = [256e3 * 2304 / hadrons["bandwidth"], 256e3 * 25344 / hadrons["flop_rate"]]
+        self.assert_close([hadrons["byte_floor"], hadrons["flop_floor"]], floors, 1e-12)
         solves = results["solve-12"]["solves"]
         self.assertEqual([solve["status"] for solve in solves], ["converged"] * 12)
         self.assertEqual(results["solve-12"]["iterations"], max(solve["iterations"] for solve in solves))
