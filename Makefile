@@ -3,9 +3,9 @@
 BUILD ?= build
 JOBS ?= $(shell nproc)
 CMAKE_FLAGS ?=
-# Debian's names. `make PACKAGES=` uses whatever is installed. Only the checks insist on MPI.
-MPI_PACKAGES = $(if $(filter test lint,$(MAKECMDGOALS)),libopenmpi-dev openmpi-bin)
-PACKAGES ?= cmake gcc libc6-dev zlib1g-dev libjansson-dev libcmocka-dev python3 $(MPI_PACKAGES)
+# Debian's names. `make PACKAGES=` uses whatever is installed. Only the checks insist on MPI and h5py.
+CHECK_PACKAGES = $(if $(filter test lint,$(MAKECMDGOALS)),libopenmpi-dev openmpi-bin python3-h5py)
+PACKAGES ?= cmake gcc libc6-dev zlib1g-dev libjansson-dev libhdf5-dev libcmocka-dev python3 $(CHECK_PACKAGES)
 
 MAKEFLAGS += --no-print-directory
 .PHONY: all demo test lint configure clean

@@ -21,6 +21,7 @@
 #include "gauge_tools.h"
 #include "measure.h"
 #include "operator.h"
+#include "results.h"
 #include "solver.h"
 #include "spinor.h"
 #include "spinor_file.h"

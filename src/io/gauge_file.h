@@ -8,3 +8,6 @@ gauge *gauge_file_read(device *device, const char *path, const trefoil_read_opti
 
 /* Replaces `path` only once the whole new file is on disk. */
 bool gauge_file_write(gauge *links, const char *path, const trefoil_write_options *options);
+
+/* As trefoil_gauge_checksum(). */
+bool gauge_checksum(gauge *links, char text[24]);

@@ -6,6 +6,7 @@
 #include "io/transfer.h"
 
 #include <math.h>
+#include <stdio.h>
 
 /* Null, with a failure, unless the format can be written with these bits. */
 static const file_format *chosen_format(report *report, const trefoil_write_options *options)
@@ -78,4 +79,21 @@ bool gauge_file_write(gauge *links, const char *path, const trefoil_write_option
     if (comm_agree(comm)) return true;
     report_subject(comm->report, path);
     return false;
+}
+
+bool gauge_checksum(gauge *links, char text[24])
+{
+    if (links->version_read == links->version && links->file_info.checksum_verified) {
+        memcpy(text, links->file_info.checksum, sizeof links->file_info.checksum);
+        return true;
+    }
+    const open_file nowhere = {.report = gauge_report(links), .descriptor = -1};
+    file_description description;
+    transfer_summary summary;
+    if (!describe_field(links, format_by_number(TREFOIL_FORMAT_ILDG), 64, &description) ||
+        !transfer_to_file(&nowhere, &description, links, &summary))
+        return false;
+    snprintf(text, sizeof links->file_info.checksum, "%.17s",
+             checksum_text(CHECKSUM_SCIDAC, summary.checksum).text);
+    return true;
 }

@@ -23,8 +23,7 @@ static bool path_beside(char path[PATH_MAX], const char *neighbour, const char *
     return true;
 }
 
-/* Unlike realpath(), this also follows a link to a file that does not exist yet. */
-static bool follow_links(char destination[PATH_MAX], const char *path)
+bool follow_links(char destination[PATH_MAX], const char *path)
 {
     if (!path_beside(destination, "", path)) return false;
     for (int depth = 0; depth < MOST_SYMBOLIC_LINKS; depth++) {
@@ -36,6 +35,16 @@ static bool follow_links(char destination[PATH_MAX], const char *path)
     return false;
 }
 
+static bool claim_own_name(replacement *replacement)
+{
+    if (snprintf(replacement->temporary, PATH_MAX, "%s.partial", replacement->destination) >= PATH_MAX) {
+        errno = ENAMETOOLONG;
+        return false;
+    }
+    unlink(replacement->temporary);
+    return true;
+}
+
 /* Unlike mkstemp(), this lets the umask decide the permissions. */
 static bool create_temporary(replacement *replacement, mode_t permissions)
 {
@@ -44,7 +53,9 @@ static bool create_temporary(replacement *replacement, mode_t permissions)
     for (unsigned attempt = 0; file->descriptor < 0; attempt++) {
         char name[64];
         snprintf(name, sizeof name, "trefoil-%d-%u.partial", (int)getpid(), attempt);
-        if (path_beside(replacement->temporary, replacement->destination, name))
+        if (replacement->is_exclusive && attempt == 0
+                ? claim_own_name(replacement)
+                : path_beside(replacement->temporary, replacement->destination, name))
             file->descriptor =
                 open(replacement->temporary, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, permissions);
         if (file->descriptor < 0 && errno != EEXIST) {
@@ -86,11 +97,12 @@ static bool begin_on_first_rank(replacement *replacement)
     return create_temporary(replacement, NEW_FILE_PERMISSIONS);
 }
 
-bool replacement_begin(replacement *replacement, comm *comm, const char *path)
+static bool begin(replacement *replacement, comm *comm, const char *path, bool is_exclusive)
 {
     open_file *file = &replacement->file;
     char *temporary = replacement->temporary;
     replacement->comm = comm;
+    replacement->is_exclusive = is_exclusive;
     *file = (open_file){comm->report, path, -1, 0, NULL};
     memset(temporary, 0, PATH_MAX);
     if (comm->rank == 0) begin_on_first_rank(replacement);
@@ -98,6 +110,16 @@ bool replacement_begin(replacement *replacement, comm *comm, const char *path)
     if (comm->rank > 0 && !open_existing(file, *temporary ? temporary : path)) return false;
     if (*temporary) file->parallel = comm_file_open(comm, temporary, true);
     return true;
+}
+
+bool replacement_begin(replacement *replacement, comm *comm, const char *path)
+{
+    return begin(replacement, comm, path, false);
+}
+
+bool replacement_begin_exclusive(replacement *replacement, comm *comm, const char *path)
+{
+    return begin(replacement, comm, path, true);
 }
 
 /* Makes the rename outlast a crash. The file is in place by now, so a refusal is no failure. */

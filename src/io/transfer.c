@@ -47,6 +47,7 @@ static bool write_run(const transfer *transfer, int64_t offset, int64_t first, i
 
 static bool move_bytes(const transfer *transfer, const box *part)
 {
+    if (transfer->file->descriptor < 0) return true;
     const axis_order axes = transfer->order->axes;
     const int64_t run = box_run_length(&transfer->global, part, axes), size = (int64_t)transfer->site_bytes;
     bool moved = true;
@@ -209,14 +210,17 @@ static bool write_piece(const transfer *transfer, const box *piece)
 static bool move_pieces(const transfer *transfer, const box *first)
 {
     const bool reading = transfer->direction == FROM_FILE;
+    const char *task = reading                          ? "reading links"
+                       : transfer->file->descriptor < 0 ? "checking links"
+                                                        : "writing links";
     box piece = *first;
     int64_t done = 0;
     do {
         if (!(reading ? read_piece : write_piece)(transfer, &piece)) return false;
         done += box_sites(&piece);
-    } while (report_progress(transfer->file->report, reading ? "reading links" : "writing links",
-                             (double)done / (double)box_sites(&transfer->local)) &&
-             box_next_piece(&transfer->local, first, &piece));
+    } while (
+        report_progress(transfer->file->report, task, (double)done / (double)box_sites(&transfer->local)) &&
+        box_next_piece(&transfer->local, first, &piece));
     return report_ok(transfer->file->report);
 }
 

@@ -1,0 +1,57 @@
+/* Files of results, in HDF5, that outlast a killed process. The conventions of trefoil.h hold.
+ * docs/formats.md gives the layout. In a build without HDF5, opening one is an error that says so. */
+
+#ifndef TREFOIL_RESULTS_H
+#define TREFOIL_RESULTS_H
+
+#include "gauge.h"
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+#define TREFOIL_MAX_RESULT_BYTES (1 << 30) /* of the JSON text of one result */
+
+/* Only rank 0 touches the file, and only its texts count. */
+typedef struct trefoil_results trefoil_results;
+
+typedef struct {
+    size_t size;
+    const char *parameters; /* a JSON object that holds for all results; null: {} */
+    bool accept_changes;    /* go on with a file that another program has changed */
+} trefoil_results_options;
+
+#define TREFOIL_RESULTS_DEFAULTS                     \
+    {                                                \
+        sizeof(trefoil_results_options), NULL, false \
+    }
+
+/* Goes on with the file at `path`, or begins one, which appears with its first result. Refuses a file that
+ * is damaged, that is open elsewhere, or whose parameters differ, and then names the difference. */
+TREFOIL_API trefoil_status trefoil_results_open(trefoil_context *context, const char *path,
+                                                const trefoil_results_options *options,
+                                                trefoil_results **results);
+
+/* Stores a JSON object as the group /results/NAME, which must be new. Slashes in the name make subgroups. The
+ * group also gets the file's `parameters` and the `library_version` and, unless `gauge` is null, its
+ * `checksum`. Once this returns the result is on disk, in the file or in a journal beside it. */
+TREFOIL_API trefoil_status trefoil_results_add(trefoil_results *results, const char *name,
+                                               const trefoil_gauge *gauge, const char *json);
+
+/* Sets *json to null if there is no such result. Otherwise it is a text to free(): a JSON object with the
+ * result's single numbers, texts and truth values. */
+TREFOIL_API trefoil_status trefoil_results_find(trefoil_results *results, const char *name, char **json);
+
+/* Moves the journal into the file, and destroys the handle. After a failure the journal stays, and the next
+ * opening takes it in. */
+TREFOIL_API trefoil_status trefoil_results_close(trefoil_results *results);
+
+/* The checksum of the file that the links came from, if it was verified and they have not changed since.
+ * Otherwise the one that they would have in a 64-bit ILDG file. */
+TREFOIL_API trefoil_status trefoil_gauge_checksum(const trefoil_gauge *gauge, char checksum[24]);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

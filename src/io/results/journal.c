@@ -1,0 +1,121 @@
+#include "io/results/journal.h"
+
+#include "base/memory.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/file.h>
+#include <sys/stat.h>
+#include <unistd.h>
+#include <zlib.h>
+
+/* A line begins with eight hexadecimal digits and a space. */
+enum { PREFIX_BYTES = 9, NEW_FILE_PERMISSIONS = 0666 };
+
+typedef struct {
+    char text[PREFIX_BYTES + 1];
+} line_prefix;
+
+static line_prefix prefix_of(const journal *journal, const char *text, size_t length)
+{
+    line_prefix prefix;
+    snprintf(prefix.text, sizeof prefix.text, "%08x ",
+             (uint32_t)crc32_z(journal->seed, (const Bytef *)text, length));
+    return prefix;
+}
+
+/* The system gives up the lock when its holder dies. */
+static bool lock(const open_file *file)
+{
+    if (!flock(file->descriptor, LOCK_EX | LOCK_NB)) return true;
+    if (errno == EWOULDBLOCK) return file_failure(file, "is in use by another run");
+    if (errno != ENOSYS && errno != ENOLCK && errno != EOPNOTSUPP) return file_system_failure(file, "lock");
+    report_warning(file->report,
+                   "%s: this file system has no locks; make sure that no other run uses the file",
+                   file->path);
+    return true;
+}
+
+static bool open_and_lock(open_file *file, struct stat *opened)
+{
+    file->descriptor = open(file->path, O_RDWR | O_CREAT | O_CLOEXEC | O_NONBLOCK, NEW_FILE_PERMISSIONS);
+    if (file->descriptor < 0) return file_system_failure(file, "open its journal");
+    return lock(file) &&
+           (!fstat(file->descriptor, opened) || file_system_failure(file, "open its journal")) &&
+           (S_ISREG(opened->st_mode) || file_failure(file, "its journal is not a regular file"));
+}
+
+/* The last holder may have removed the journal just before the lock was taken. */
+bool journal_open(journal *journal, report *report, const char *destination)
+{
+    open_file *file = &journal->file;
+    *file = (open_file){report, journal->path, -1, 0, NULL};
+    if (snprintf(journal->path, PATH_MAX, "%s.journal", destination) >= PATH_MAX)
+        return file_failure(file, "the path is too long");
+    struct stat opened = {0}, named;
+    while (open_and_lock(file, &opened)) {
+        file->size = opened.st_size;
+        if (!stat(file->path, &named) && named.st_ino == opened.st_ino) return true;
+        file_close(file);
+    }
+    file_close(file);
+    return false;
+}
+
+static bool is_sound(const journal *journal, const char *line, size_t length)
+{
+    return length >= PREFIX_BYTES &&
+           !memcmp(line, prefix_of(journal, line + PREFIX_BYTES, length - PREFIX_BYTES).text, PREFIX_BYTES);
+}
+
+bool journal_replay(journal *journal, bool (*take)(void *user, const char *line), void *user)
+{
+    open_file *file = &journal->file;
+    const size_t size = (size_t)file->size;
+    char *bytes = host_allocate(file->report, size + 1, 1, "a journal"), *line = bytes, *end;
+    bool going = bytes && file_read(file, 0, bytes, size);
+    int dropped = 0;
+    for (; going && (end = memchr(line, '\n', size - (size_t)(line - bytes))); line = end + 1) {
+        *end = '\0';
+        if (is_sound(journal, line, (size_t)(end - line)))
+            going = take(user, line + PREFIX_BYTES);
+        else
+            dropped++;
+    }
+    free(bytes);
+    if (dropped)
+        report_warning(file->report, "%s: dropped %d results that are damaged, or belong to another file",
+                       file->path, dropped);
+    return going;
+}
+
+/* What a failure leaves has no newline, and the next line is written over it. */
+bool journal_append(journal *journal, const char *text)
+{
+    open_file *file = &journal->file;
+    const size_t length = strlen(text);
+    const int64_t end = file->size + PREFIX_BYTES + (int64_t)length;
+    if (!file_write(file, file->size, prefix_of(journal, text, length).text, PREFIX_BYTES) ||
+        !file_write(file, file->size + PREFIX_BYTES, text, length) || !file_write(file, end, "\n", 1) ||
+        !file_flush(file))
+        return false;
+    file->size = end + 1;
+    return true;
+}
+
+bool journal_clear(journal *journal)
+{
+    open_file *file = &journal->file;
+    if (ftruncate(file->descriptor, 0)) return file_system_failure(file, "empty its journal");
+    file->size = 0;
+    return true;
+}
+
+void journal_close(journal *journal)
+{
+    if (journal->file.descriptor >= 0 && journal->file.size == 0) unlink(journal->path);
+    file_close(&journal->file);
+}
