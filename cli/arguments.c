@@ -1,6 +1,8 @@
 #include "arguments.h"
 
+#include "parameters.h"
 #include "ranks.h"
+#include "result.h"
 #include "terminal.h"
 
 #include <assert.h>
@@ -10,7 +12,7 @@ enum { MOST_ENTRIES = 128, FIRST_KEY = 256 /* above all characters, so that argp
 typedef struct {
     const option_spec *spec;
     void *value;
-    bool given;
+    json_t *texts; /* null until it is given */
 } bound_option;
 
 /* Entry i has the key FIRST_KEY + i and belongs to options[i], unless it is a title. */
@@ -35,7 +37,7 @@ static void add_group(option_table *table, const option_group *group)
                                     .key = FIRST_KEY + table->count,
                                     .arg = spec->type->placeholder,
                                     .doc = spec->help};
-        add_entry(table, entry, (bound_option){spec, (char *)group->values + spec->offset, false});
+        add_entry(table, entry, (bound_option){spec, (char *)group->values + spec->offset, NULL});
     }
 }
 
@@ -50,7 +52,8 @@ static error_t parse_option(int key, char *text, struct argp_state *state)
     bound_option *option = find_option(state->input, key);
     if (!option) return ARGP_ERR_UNKNOWN;
     option->spec->type->parse(option->spec, text, option->value);
-    option->given = true;
+    if (!option->texts) option->texts = json_array();
+    json_array_append_new(option->texts, result_path(text ? text : ""));
     return 0;
 }
 
@@ -72,7 +75,7 @@ static char *complete_help(int key, const char *text, void *table)
 static void check_required(const option_table *table)
 {
     for (const bound_option *option = table->options; option < table->options + table->count; option++)
-        if (option->spec && option->spec->required && !option->given)
+        if (option->spec && option->spec->required && !option->texts)
             usage_error("--%s is required", option->spec->name);
 }
 
@@ -93,10 +96,23 @@ void run_parser(const struct argp *parser, int argc, char **argv, unsigned flags
     stderr = errors;
 }
 
-operand_list parse_arguments(int argc, char **argv, const command_usage *usage, const option_group *groups)
+static json_t *describe_options(const char *command, const bound_option *options, int count)
+{
+    json_t *parameters = json_pack("{ss}", "command", command);
+    for (const bound_option *option = options; option < options + count; option++)
+        if (option->spec)
+            json_object_set_new(parameters, option->spec->name,
+                                parameter_value(option->spec, option->value, option->texts));
+    return parameters;
+}
+
+operand_list parse_parameters(int argc, char **argv, const command_usage *usage, const option_group *groups,
+                              const option_group *further, json_t **parameters)
 {
     option_table table = {0};
     for (const option_group *group = groups; group->options; group++) add_group(&table, group);
+    const int parameter_count = table.count;
+    for (const option_group *group = further; group->options; group++) add_group(&table, group);
     const struct argp parser = {.options = table.entries,
                                 .parser = parse_option,
                                 .args_doc = usage->operands,
@@ -107,5 +123,12 @@ operand_list parse_arguments(int argc, char **argv, const command_usage *usage, 
     operand_list operands = {argv + first_operand, argc - first_operand};
     check_operands(argv[0], usage, operands);
     check_required(&table);
+    if (parameters) *parameters = describe_options(argv[0], table.options, parameter_count);
+    for (int i = 0; i < table.count; i++) json_decref(table.options[i].texts);
     return operands;
+}
+
+operand_list parse_arguments(int argc, char **argv, const command_usage *usage, const option_group *groups)
+{
+    return parse_parameters(argc, argv, usage, groups, &(option_group){0}, NULL);
 }

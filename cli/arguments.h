@@ -2,6 +2,7 @@
 #pragma once
 
 #include <argp.h>
+#include <jansson.h>
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdio.h>
@@ -48,3 +49,8 @@ void run_parser(const struct argp *parser, int argc, char **argv, unsigned flags
 
 /* `groups` ends with a null table. */
 operand_list parse_arguments(int argc, char **argv, const command_usage *usage, const option_group *groups);
+
+/* As that, with further groups. It sets *parameters to a new object with the command and the values of the
+ * first groups, by the names of their options. */
+operand_list parse_parameters(int argc, char **argv, const command_usage *usage, const option_group *groups,
+                              const option_group *further, json_t **parameters);

@@ -45,6 +45,15 @@ bool destination_is_writable(const char *path)
     return ranks_agree(!obstacle);
 }
 
+bool destination_has_folder(const char *path)
+{
+    char folder[PATH_MAX + 1];
+    snprintf(folder, sizeof folder, "%.*s", (int)(basename(path) - path), path);
+    bool exists = !is_first_rank() || !*folder || mkdir(folder, 0777) == 0 || errno == EEXIST;
+    if (!exists) print_message("%s: cannot make the folder: %s", folder, strerror(errno));
+    return ranks_agree(exists);
+}
+
 bool destination_spares(const char *path, const char *input)
 {
     struct stat written, read;

@@ -6,5 +6,8 @@
 
 bool destination_is_writable(const char *path);
 
+/* Makes the folder that the path lies in, if only that is missing. */
+bool destination_has_folder(const char *path);
+
 /* Whether it is another file than `input`. */
 bool destination_spares(const char *path, const char *input);

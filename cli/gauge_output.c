@@ -15,14 +15,19 @@ static void choose_bits(trefoil_write_options *options)
         usage_error("--bits: %s files have only %d-bit numbers", format_names[options->format], most);
 }
 
-bool gauge_output_prepare(gauge_output *output)
+void gauge_output_complete(gauge_output *output)
 {
     choose_bits(&output->options);
     if (!*output->path) usage_error("the name of the output file is empty");
+}
+
+bool gauge_output_prepare(gauge_output *output)
+{
+    gauge_output_complete(output);
     return destination_is_writable(output->path);
 }
 
-static bool write_or_remove(const session *session, const gauge_output *output, const trefoil_gauge *gauge)
+bool gauge_output_save(const session *session, const gauge_output *output, const trefoil_gauge *gauge)
 {
     interrupt_defer();
     bool written = session_check(session, trefoil_gauge_write(gauge, output->path, &output->options));
@@ -34,7 +39,8 @@ bool gauge_output_write(session *session, const gauge_output *output, const tref
                         json_t *details)
 {
     const gauge_file file = {output->path, output->options.format, output->options.bits};
-    if (write_or_remove(session, output, gauge)) return publish_gauge_summary(session, gauge, file, details);
+    if (gauge_output_save(session, output, gauge))
+        return publish_gauge_summary(session, gauge, file, details);
     json_decref(details);
     return false;
 }

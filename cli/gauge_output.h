@@ -8,8 +8,14 @@ typedef struct {
     trefoil_write_options options;
 } gauge_output;
 
-/* Finds, before any long work, what would stop the file being written. Fills in the default bits. */
+/* Fills in the default bits, and refuses options that do not go together. */
+void gauge_output_complete(gauge_output *output);
+
+/* As that, and finds, before any long work, what would stop the file being written. */
 bool gauge_output_prepare(gauge_output *output);
+
+/* A signal meanwhile leaves no partial file. */
+bool gauge_output_save(const session *session, const gauge_output *output, const trefoil_gauge *gauge);
 
 /* Writes the field, and publishes its summary with the members of `details`, which it releases. */
 bool gauge_output_write(session *session, const gauge_output *output, const trefoil_gauge *gauge,

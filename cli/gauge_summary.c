@@ -13,7 +13,7 @@ static void print_checks(const json_t *result, const char *checksum)
                       : " (does not match)");
 }
 
-static void print_summary(const json_t *result)
+void print_gauge_summary(const json_t *result)
 {
     const json_t *polyakov = json_object_get(result, "polyakov");
     printf("%s\n", text_in(result, "file"));
@@ -32,21 +32,28 @@ static void print_summary(const json_t *result)
            number_of(json_array_get(polyakov, 1)));
 }
 
-bool publish_gauge_summary(session *session, const trefoil_gauge *gauge, gauge_file file, json_t *details)
+bool describe_gauge_file(const session *session, const trefoil_gauge *gauge, gauge_file file,
+                         json_t **summary)
 {
     int dims[4];
     double plaquette, link_trace, polyakov[2];
     if (!session_check(session, trefoil_gauge_dims(gauge, dims)) ||
         !session_check(session, trefoil_gauge_plaquette(gauge, &plaquette)) ||
         !session_check(session, trefoil_gauge_link_trace(gauge, &link_trace)) ||
-        !session_check(session, trefoil_gauge_polyakov(gauge, polyakov))) {
-        json_decref(details);
+        !session_check(session, trefoil_gauge_polyakov(gauge, polyakov)))
         return false;
-    }
-    json_t *summary =
-        json_pack("{so ss si so so so}", "file", result_path(file.path), "format", format_names[file.format],
-                  "bits", file.bits, "plaquette", result_number(plaquette), "link_trace",
-                  result_number(link_trace), "polyakov", result_numbers(polyakov, 2));
-    summary = result_join(summary, session_describe_lattice(session, dims));
-    return session_publish(session, result_join(summary, details), print_summary);
+    *summary = json_pack("{so ss si so so so}", "file", result_path(file.path), "format",
+                         format_names[file.format], "bits", file.bits, "plaquette", result_number(plaquette),
+                         "link_trace", result_number(link_trace), "polyakov", result_numbers(polyakov, 2));
+    *summary = result_join(*summary, session_describe_lattice(session, dims));
+    return true;
+}
+
+bool publish_gauge_summary(session *session, const trefoil_gauge *gauge, gauge_file file, json_t *details)
+{
+    json_t *summary;
+    if (describe_gauge_file(session, gauge, file, &summary))
+        return session_publish(session, result_join(summary, details), print_gauge_summary);
+    json_decref(details);
+    return false;
 }

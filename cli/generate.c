@@ -1,6 +1,8 @@
 #include "commands.h"
-#include "gauge_output.h"
+#include "destination.h"
+#include "ensemble.h"
 #include "options.h"
+#include "terminal.h"
 #include "values.h"
 
 #include <limits.h>
@@ -8,73 +10,79 @@
 static const command_usage usage = {
     "OUT", .least = 1, .most = 1,
     "Makes a quenched gauge field with the Wilson action, by heatbath and overrelaxation, and writes it to "
-    "OUT.\v"
+    "OUT. With --count, OUT is a folder for a whole ensemble, and the same command goes on after the files "
+    "that "
+    "are done.\v"
     "Examples:\n"
     "  trefoil generate field.ildg --dims 16,16,16,32 --beta 6.0 --sweeps 300\n"
     "  trefoil generate field.milc --dims 8,8,8,8 --beta 5.7 --sweeps 100 \\\n"
-    "      --start hot --seed 7 --format milc"};
+    "      --start hot --seed 7 --format milc\n"
+    "  trefoil generate ensemble --dims 16,16,16,32 --beta 6.0 --sweeps 300 \\\n"
+    "      --count 100 --interval 50"};
 
-typedef enum { START_COLD, START_HOT } start_kind;
-static const char *const start_names[] = {"cold", "hot", NULL};
-
-typedef struct {
-    int dims[4];
-    start_kind start;
-    trefoil_heatbath_options heatbath;
-} field_settings;
-
-#define FIELD(member) offsetof(field_settings, member)
-static const option_spec field_options[] = {
-    {"dims", &extents_value, FIELD(dims), .help = "The lattice's extents, all even", .required = true},
-    {"beta", &positive_value, FIELD(heatbath.beta), .help = "Gauge coupling, 6/g^2", .required = true},
-    {"sweeps", &integer_value, FIELD(heatbath.sweeps), .help = "Heatbath passes", .least = 0, .most = INT_MAX,
-     .required = true},
-    {"overrelaxations", &integer_value, FIELD(heatbath.overrelaxations),
-     .help = "Passes after each heatbath pass", .least = 0, .most = 1000},
-    {"seed", &seed_value, FIELD(heatbath.seed), .help = "Of the random numbers"},
-    {"start", &choice_value, FIELD(start), .help = "From unit or from random links", .choices = start_names},
+static const option_spec interval_options[] = {
+    {"interval", &integer_value, offsetof(ensemble_settings, interval),
+     .help = "Sweeps from each file of an ensemble to the next", .least = 1, .most = INT_MAX},
     {0},
 };
 
-static bool make_field(const session *session, const field_settings *field, trefoil_gauge **gauge)
+/* It is no parameter of the ensemble, which may grow. */
+static const option_spec count_options[] = {
+    {"count", &integer_value, offsetof(ensemble_settings, count),
+     .help = "Files that it is to have in all, the first after --sweeps", .least = 1, .most = INT_MAX},
+    {0},
+};
+
+static void check_options(const chain_settings *chain, const ensemble_settings *ensemble)
 {
-    return session_check(session, trefoil_gauge_create(session->context, field->dims, gauge)) &&
-           (field->start == START_COLD ||
-            session_check(session, trefoil_gauge_randomize(*gauge, field->heatbath.seed))) &&
-           session_check(session, trefoil_gauge_heatbath(*gauge, &field->heatbath));
+    if (ensemble->count && !ensemble->interval) usage_error("--count needs --interval");
+    if (!ensemble->count && (ensemble->interval || ensemble->store.path || ensemble->store.accept_changes))
+        usage_error("--interval, --results and --accept-changes are for an ensemble, and need --count");
+    chain_check(chain, (ensemble->count - 1LL) * ensemble->interval);
 }
 
-static json_t *describe_field(const field_settings *field, double seconds)
+static bool generate_field(session *session, const chain_settings *chain, const gauge_output *output)
 {
-    const trefoil_heatbath_options *heatbath = &field->heatbath;
-    return json_pack("{sf si si sI ss sf}", "beta", heatbath->beta, "sweeps", heatbath->sweeps,
-                     "overrelaxations", heatbath->overrelaxations, "seed", (json_int_t)heatbath->seed,
-                     "start", start_names[field->start], "seconds", seconds);
-}
-
-static bool generate(session *session, const field_settings *field, const gauge_output *output)
-{
+    const int first = chain->heatbath.first_sweep;
     trefoil_gauge *gauge = NULL;
-    double start, end;
-    bool done = session_time(session, &start) && make_field(session, field, &gauge) &&
-                session_time(session, &end) &&
-                gauge_output_write(session, output, gauge, describe_field(field, end - start));
+    json_t *details;
+    bool done = chain_start(session, chain, &gauge) &&
+                chain_advance(session, chain, gauge, first, first + chain->heatbath.sweeps, &details) &&
+                gauge_output_write(session, output, gauge, details);
     trefoil_gauge_destroy(gauge);
+    return done;
+}
+
+static bool generate(const session_settings *settings, const chain_settings *chain,
+                     const ensemble_settings *ensemble)
+{
+    const gauge_output *output = &ensemble->output;
+    if (!ensemble->count && !destination_is_writable(output->path)) return false;
+    session session;
+    bool done =
+        session_open(&session, settings) && (ensemble->count ? ensemble_generate(&session, chain, ensemble)
+                                                             : generate_field(&session, chain, output));
+    session_close(&session);
     return done;
 }
 
 exit_status generate_command(int argc, char **argv)
 {
     session_settings settings = SESSION_DEFAULTS;
-    field_settings field = {.heatbath = TREFOIL_HEATBATH_DEFAULTS};
-    gauge_output output = {.options = TREFOIL_WRITE_DEFAULTS};
-    const option_group groups[] = {
-        {"Field:", field_options, &field}, write_group(&output.options), session_group(&settings), {0}};
-    output.path = parse_arguments(argc, argv, &usage, groups).words[0];
-    if (!gauge_output_prepare(&output)) return STATUS_FAILED;
-
-    session session;
-    bool done = session_open(&session, &settings) && generate(&session, &field, &output);
-    session_close(&session);
+    chain_settings chain = {.heatbath = TREFOIL_HEATBATH_DEFAULTS};
+    ensemble_settings ensemble = {.output.options = TREFOIL_WRITE_DEFAULTS};
+    const option_group groups[] = {chain_group(&chain),
+                                   write_group(&ensemble.output.options),
+                                   {"Ensemble:", interval_options, &ensemble},
+                                   {0}};
+    const option_group further[] = {
+        {NULL, count_options, &ensemble}, store_group(&ensemble.store), session_group(&settings), {0}};
+    json_t **parameters = &ensemble.store.parameters;
+    ensemble.output.path = parse_parameters(argc, argv, &usage, groups, further, parameters).words[0];
+    check_options(&chain, &ensemble);
+    gauge_output_complete(&ensemble.output);
+    json_object_set_new(*parameters, "bits", json_integer(ensemble.output.options.bits));
+    const bool done = generate(&settings, &chain, &ensemble);
+    json_decref(*parameters);
     return status_of(done);
 }

@@ -104,7 +104,7 @@ static bool add_profile(session *session, json_t *result)
     return done;
 }
 
-static void print_result(const session *session, const json_t *result, void (*print_text)(const json_t *))
+void session_print(const session *session, const json_t *result, void (*print_text)(const json_t *))
 {
     clear_progress();
     if (session->settings->json) {
@@ -117,15 +117,22 @@ static void print_result(const session *session, const json_t *result, void (*pr
     flush_output();
 }
 
+bool session_has_memory(const session *session, bool allocated)
+{
+    return ranks_agree(allocated) || print_about_subject(session, "", "out of memory for the result");
+}
+
+bool session_complete(session *session, json_t *result)
+{
+    if (!session_has_memory(session, result)) return false;
+    json_object_set_new(result, "device", json_string(trefoil_context_device(session->context)));
+    return add_profile(session, result);
+}
+
 bool session_publish(session *session, json_t *result, void (*print_text)(const json_t *result))
 {
-    if (!ranks_agree(result != NULL)) {
-        json_decref(result);
-        return print_about_subject(session, "", "out of memory for the result");
-    }
-    json_object_set_new(result, "device", json_string(trefoil_context_device(session->context)));
-    bool done = add_profile(session, result);
-    if (done) print_result(session, result, print_text);
+    bool done = session_complete(session, result);
+    if (done) session_print(session, result, print_text);
     json_decref(result);
     return done;
 }

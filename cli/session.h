@@ -47,3 +47,10 @@ bool session_restart_profile(session *session);
 /* Adds the device and, if wanted, the profile to `result`, prints it as JSON or with `print_text`, and
  * releases it. A null result is a failure to allocate it. */
 bool session_publish(session *session, json_t *result, void (*print_text)(const json_t *result));
+
+/* Its two halves, for a result that is stored in between. They do not release it. */
+bool session_complete(session *session, json_t *result);
+void session_print(const session *session, const json_t *result, void (*print_text)(const json_t *result));
+
+/* Whether every rank has `allocated` what it needs for a result. */
+bool session_has_memory(const session *session, bool allocated);

@@ -336,6 +336,7 @@ static void describe_real(FILE *help, const option_spec *option, const void *val
 
 const value_type flag_value = {NULL, parse_flag, NULL};
 const value_type path_value = {"FILE", parse_path, NULL};
+const value_type folder_value = {"FOLDER", parse_path, NULL};
 const value_type choice_value = {"NAME", parse_choice, describe_choices_and_default};
 const value_type number_choice_value = {"N", parse_number_choice, describe_choices};
 const value_type integer_value = {"N", parse_integer, describe_integer};

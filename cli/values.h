@@ -18,6 +18,7 @@ typedef struct {
 
 extern const value_type flag_value;          /* bool */
 extern const value_type path_value;          /* const char * */
+extern const value_type folder_value;        /* const char * */
 extern const value_type choice_value;        /* an enum: the index of one of the option's choices */
 extern const value_type number_choice_value; /* int: the chosen number, or 0 for a choice that is a word */
 extern const value_type integer_value;       /* int, from the option's least to its most */

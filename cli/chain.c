@@ -1,0 +1,65 @@
+#include "chain.h"
+
+#include "result.h"
+#include "terminal.h"
+#include "values.h"
+
+#include <limits.h>
+#include <string.h>
+
+static const char *const start_names[] = {"cold", "hot", NULL};
+
+#define CHAIN(member) offsetof(chain_settings, member)
+static const option_spec chain_options[] = {
+    {"dims", &extents_value, CHAIN(dims), .help = "The lattice's extents, all even", .required = true},
+    {"beta", &positive_value, CHAIN(heatbath.beta), .help = "Gauge coupling, 6/g^2", .required = true},
+    {"sweeps", &integer_value, CHAIN(heatbath.sweeps), .help = "Heatbath passes", .least = 0, .most = INT_MAX,
+     .required = true},
+    {"overrelaxations", &integer_value, CHAIN(heatbath.overrelaxations),
+     .help = "Passes after each heatbath pass", .least = 0, .most = 1000},
+    {"seed", &seed_value, CHAIN(heatbath.seed), .help = "Of the random numbers"},
+    {"start", &choice_value, CHAIN(start), .help = "From unit or from random links", .choices = start_names},
+    {"from", &path_value, CHAIN(from), .help = "Start from the links of this gauge file instead"},
+    {"first-sweep", &integer_value, CHAIN(heatbath.first_sweep),
+     .help = "Sweeps that this seed has made already, to go on with its random numbers", .least = 0,
+     .most = INT_MAX},
+    {0},
+};
+
+option_group chain_group(chain_settings *chain) { return (option_group){"Field:", chain_options, chain}; }
+
+void chain_check(const chain_settings *chain, long long further)
+{
+    const long long sweeps = further + chain->heatbath.first_sweep + chain->heatbath.sweeps;
+    if (chain->from && chain->start == START_HOT) usage_error("give --from or --start hot, not both");
+    if (sweeps > INT_MAX)
+        usage_error("that makes %lld sweeps in all, but a seed serves at most %d", sweeps, INT_MAX);
+}
+
+bool chain_start(const session *session, const chain_settings *chain, trefoil_gauge **gauge)
+{
+    trefoil_read_options reading = TREFOIL_READ_DEFAULTS;
+    memcpy(reading.dims, chain->dims, sizeof reading.dims);
+    if (chain->from)
+        return session_check(session, trefoil_gauge_read(session->context, chain->from, &reading, gauge));
+    return session_check(session, trefoil_gauge_create(session->context, chain->dims, gauge)) &&
+           (chain->start == START_COLD ||
+            session_check(session, trefoil_gauge_randomize(*gauge, chain->heatbath.seed)));
+}
+
+bool chain_advance(const session *session, const chain_settings *chain, trefoil_gauge *gauge, int first,
+                   int end, json_t **details)
+{
+    trefoil_heatbath_options heatbath = chain->heatbath;
+    heatbath.first_sweep = first;
+    heatbath.sweeps = end - first;
+    double before, after;
+    if (!session_time(session, &before) ||
+        !session_check(session, trefoil_gauge_heatbath(gauge, &heatbath)) || !session_time(session, &after))
+        return false;
+    *details = json_pack(
+        "{sf si si sI so sf}", "beta", heatbath.beta, "sweeps", end, "overrelaxations",
+        heatbath.overrelaxations, "seed", (json_int_t)heatbath.seed, chain->from ? "from" : "start",
+        result_path(chain->from ? chain->from : start_names[chain->start]), "seconds", after - before);
+    return true;
+}

@@ -1,0 +1,26 @@
+/* The Markov chain of `generate`. Functions that return false have said why. */
+#pragma once
+
+#include "arguments.h"
+#include "session.h"
+
+typedef enum { START_COLD, START_HOT } start_kind;
+
+typedef struct {
+    int dims[4];
+    start_kind start;
+    const char *from; /* the gauge file to start from instead, or null */
+    trefoil_heatbath_options heatbath;
+} chain_settings;
+
+option_group chain_group(chain_settings *chain);
+
+/* Refuses options that do not go together. The chain is to go on for `further` sweeps after its own. */
+void chain_check(const chain_settings *chain, long long further);
+
+/* Destroy the field even if this fails. */
+bool chain_start(const session *session, const chain_settings *chain, trefoil_gauge **gauge);
+
+/* Makes the sweeps from `first` up to `end`, and sets *details to a new object that describes them. */
+bool chain_advance(const session *session, const chain_settings *chain, trefoil_gauge *gauge, int first,
+                   int end, json_t **details);
