@@ -1,5 +1,4 @@
-#include "gauge_input.h"
-#include "options.h"
+#include "campaign.h"
 #include "ranks.h"
 #include "result.h"
 #include "terminal.h"
@@ -15,7 +14,7 @@ static const command_usage usage = {"FILE...", .least = 1, .most = INT_MAX,
                                     "each step, and the scales t0 and w0 if the flow reaches them.\v"
                                     "Examples:\n"
                                     "  trefoil flow field.ildg --time 4\n"
-                                    "  trefoil flow ensemble/* --step 0.01 --time 6 --json"};
+                                    "  trefoil flow ensemble/* --step 0.01 --time 6 --results flow.h5"};
 
 typedef struct {
     trefoil_flow_options options;
@@ -67,28 +66,28 @@ static json_t *describe_points(const trefoil_flow_point *points, int count, doub
                      result_number(trefoil_flow_w0(points, count, level)), "flow", list);
 }
 
-static bool flow_into(trefoil_flow_point *points, session *session, trefoil_gauge *gauge, const char *path,
-                      const flow_settings *flow)
+static bool flow_into(trefoil_flow_point *points, campaign_file *file, const flow_settings *flow)
 {
+    const session *session = file->session;
     int dims[4];
     double start, end;
-    if (!session_check(session, trefoil_gauge_dims(gauge, dims)) || !session_time(session, &start) ||
-        !session_check(session, trefoil_gauge_flow(gauge, &flow->options, points)) ||
+    if (!session_check(session, trefoil_gauge_dims(file->gauge, dims)) || !session_time(session, &start) ||
+        !session_check(session, trefoil_gauge_flow(file->gauge, &flow->options, points)) ||
         !session_time(session, &end))
         return false;
-    json_t *result = json_pack("{so sf si sf sf}", "file", result_path(path), "step", flow->options.step,
-                               "steps", flow->options.steps, "level", flow->level, "seconds", end - start);
+    json_t *result =
+        json_pack("{so sf si sf sf}", "file", result_path(file->path), "step", flow->options.step, "steps",
+                  flow->options.steps, "level", flow->level, "seconds", end - start);
     result = result_join(result, session_describe_lattice(session, dims));
-    return session_publish(session,
-                           result_join(result, describe_points(points, flow->options.steps + 1, flow->level)),
-                           print_flow);
+    result = result_join(result, describe_points(points, flow->options.steps + 1, flow->level));
+    return campaign_publish(file, 0, result, print_flow, NULL);
 }
 
-static exit_status flow(session *session, trefoil_gauge *gauge, const char *path, const void *settings)
+static exit_status flow(campaign_file *file, const void *settings)
 {
     const flow_settings *flow = settings;
     trefoil_flow_point *points = calloc((size_t)flow->options.steps + 1, sizeof *points);
-    bool done = ranks_agree(points != NULL) ? flow_into(points, session, gauge, path, flow)
+    bool done = ranks_agree(points != NULL) ? flow_into(points, file, flow)
                                             : print_message("out of memory for the measurements");
     free(points);
     return status_of(done);
@@ -106,11 +105,9 @@ static void count_steps(flow_settings *flow)
 
 exit_status flow_command(int argc, char **argv)
 {
-    input_settings input = INPUT_DEFAULTS;
     flow_settings settings = {TREFOIL_FLOW_DEFAULTS, .level = 0.3};
-    const option_group groups[] = {
-        {"Flow:", flow_options, &settings}, read_group(&input.read), session_group(&input.session), {0}};
-    operand_list paths = parse_arguments(argc, argv, &usage, groups);
+    const option_group groups[] = {{"Flow:", flow_options, &settings}, {0}};
+    campaign_settings campaign = campaign_parse(argc, argv, &usage, groups, NULL);
     count_steps(&settings);
-    return for_each_gauge_file(&input, paths, flow, &settings);
+    return campaign_run(&campaign, 1, flow, &settings);
 }

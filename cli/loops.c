@@ -1,5 +1,4 @@
-#include "gauge_input.h"
-#include "options.h"
+#include "campaign.h"
 #include "ranks.h"
 #include "result.h"
 #include "smear_options.h"
@@ -16,7 +15,7 @@ static const command_usage usage = {
     "Examples:\n"
     "  trefoil loops field.ildg --space 4 --time 6\n"
     "  trefoil loops field.ildg --path xxyXXY --path xyzXYZ\n"
-    "  trefoil loops ensemble/* --space 8 --time 12 --json \\\n"
+    "  trefoil loops ensemble/* --space 8 --time 12 --results loops.h5 \\\n"
     "      --smear ape --smear-weight 0.5 --smear-steps 20 --smear-spatial"};
 
 typedef struct {
@@ -127,21 +126,23 @@ static bool fits_lattice(const loop_settings *loops, const int dims[4], const ch
     return true;
 }
 
-static exit_status measure(session *session, trefoil_gauge *gauge, const char *path, const void *settings)
+static exit_status measure(campaign_file *file, const void *settings)
 {
+    const session *session = file->session;
+    trefoil_gauge *gauge = file->gauge;
     const loop_settings *loops = settings;
     json_t *result =
-        result_join(json_pack("{so}", "file", result_path(path)), describe_smearing(&loops->smearing));
+        result_join(json_pack("{so}", "file", result_path(file->path)), describe_smearing(&loops->smearing));
     int dims[4];
     double start, end;
-    if (session_check(session, trefoil_gauge_dims(gauge, dims)) && fits_lattice(loops, dims, path) &&
+    if (session_check(session, trefoil_gauge_dims(gauge, dims)) && fits_lattice(loops, dims, file->path) &&
         session_time(session, &start) && smear_links(session, &loops->smearing, gauge) &&
         (!loops->list.count || add_paths(result, session, gauge, &loops->list)) &&
         (!loops->most_r || add_rectangles(result, session, gauge, loops->most_r, loops->most_t)) &&
         session_time(session, &end)) {
         json_object_set_new(result, "seconds", json_real(end - start));
-        return status_of(session_publish(
-            session, result_join(result, session_describe_lattice(session, dims)), print_loops));
+        result = result_join(result, session_describe_lattice(session, dims));
+        return status_of(campaign_publish(file, 0, result, print_loops, NULL));
     }
     json_decref(result);
     return STATUS_FAILED;
@@ -149,16 +150,12 @@ static exit_status measure(session *session, trefoil_gauge *gauge, const char *p
 
 exit_status loops_command(int argc, char **argv)
 {
-    input_settings input = INPUT_DEFAULTS;
     loop_settings loops = {.smearing = SMEAR_DEFAULTS};
-    const option_group groups[] = {{"Loops:", loop_options, &loops},
-                                   link_smearing_group(&loops.smearing),
-                                   read_group(&input.read),
-                                   session_group(&input.session),
-                                   {0}};
-    operand_list paths = parse_arguments(argc, argv, &usage, groups);
+    const option_group groups[] = {
+        {"Loops:", loop_options, &loops}, link_smearing_group(&loops.smearing), {0}};
+    campaign_settings campaign = campaign_parse(argc, argv, &usage, groups, NULL);
     smear_complete(&loops.smearing);
     if (!loops.most_r != !loops.most_t) usage_error("--space and --time go together");
     if (!loops.most_r && !loops.list.count) usage_error("give --space and --time, or --path");
-    return for_each_gauge_file(&input, paths, measure, &loops);
+    return campaign_run(&campaign, 1, measure, &loops);
 }
