@@ -53,7 +53,7 @@ static bool solve_batch(const propagator_job *whole, int first, int count)
     return comm_agree(field_device(x)->comm);
 }
 
-/* A column's result does not depend on its batch, so running short of memory only costs time. */
+/* A column's batch can change no more than its rounding, so running short of memory only costs time. */
 static bool solve_in_batches(const propagator_job *job)
 {
     const int columns = job->propagator.shape.columns;

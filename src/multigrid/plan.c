@@ -8,6 +8,7 @@ enum {
     USUAL_VECTORS = 24,
     FEWER_VECTORS = 16,
     MOST_COARSEST_SITES = 2048, /* of the whole lattice; a larger grid gets a level below it */
+    LEAST_BLOCK_SITES = 64,     /* on the finest level; fewer make the coarse operator the dearer one */
     MOST_BLOCK_SITES = 1 << 16,
     MOST_SITES = 1 << 26 /* local; it keeps the entries of a grouped vector below 2^30 */
 };
@@ -34,12 +35,24 @@ static int choose_extent(const lattice *lattice, int mu, bool is_finest)
     return extent == 2 && lattice->global[mu] > 4 && lattice->extent[mu] % 4 == 0 ? 4 : extent;
 }
 
+static int sites_of(const int block[4]) { return block[0] * block[1] * block[2] * block[3]; }
+
+/* Extents of twice a larger prime offer only 2, or that prime in as few directions as will do. */
+static void choose_block(int block[4], const lattice *lattice, bool is_finest)
+{
+    for (int mu = 0; mu < 4; mu++) block[mu] = choose_extent(lattice, mu, is_finest);
+    for (int mu = 0; is_finest && mu < 4 && sites_of(block) < LEAST_BLOCK_SITES; mu++) {
+        const int prime = first_fitting(lattice, mu, (const int[]){7, 11, 13}, 3);
+        if (block[mu] == 2 && prime > 1) block[mu] = prime;
+    }
+}
+
 /* Roughly, at its peak. The last term is the first coarse operator. */
 static double set_up_bytes(const lattice *lattice, int vectors)
 {
-    int block_sites = 1;
-    for (int mu = 0; mu < 4; mu++) block_sites *= choose_extent(lattice, mu, true);
-    return (double)lattice->sites * (220.0 * vectors + 750 + 560.0 * vectors * vectors / block_sites);
+    int block[4];
+    choose_block(block, lattice, true);
+    return (double)lattice->sites * (220.0 * vectors + 750 + 560.0 * vectors * vectors / sites_of(block));
 }
 
 static bool fits_everywhere(device *device, double bytes)
@@ -83,9 +96,11 @@ static bool require_divisor(report *report, int depth, int mu, int block, int ex
 
 static bool plan_block(report *report, int block[4], const level_grid *grid, int depth)
 {
+    int by_rule[4];
+    choose_block(by_rule, &grid->lattice, depth == 0);
     double sites = 1;
     for (int mu = 0; mu < 4; mu++) {
-        if (!block[mu]) block[mu] = choose_extent(&grid->lattice, mu, depth == 0);
+        if (!block[mu]) block[mu] = by_rule[mu];
         if (!require_divisor(report, depth, mu, block[mu], grid->lattice.extent[mu])) return false;
         sites *= block[mu];
     }
@@ -99,7 +114,7 @@ static bool plan_block(report *report, int block[4], const level_grid *grid, int
 static bool plan_vectors(report *report, int *vectors, int usual, const level_grid *grid, const int block[4],
                          int depth)
 {
-    const int held = block[0] * block[1] * block[2] * block[3] * grid->colours;
+    const int held = sites_of(block) * grid->colours;
     const int most =
         (int)fmin(fmin(held, depth ? site_entries(grid) : held), TREFOIL_MAX_NULL_VECTORS) / 4 * 4;
     if (!*vectors) *vectors = usual < most ? usual : most;
@@ -125,9 +140,9 @@ static int levels_given(const trefoil_multigrid_options *choices)
 
 static bool deserves_next_level(const level_grid *grid)
 {
-    int block_sites = 1;
-    for (int mu = 0; mu < 4; mu++) block_sites *= choose_extent(&grid->lattice, mu, false);
-    return grid->lattice.global_sites > MOST_COARSEST_SITES && block_sites >= 8;
+    int block[4];
+    choose_block(block, &grid->lattice, false);
+    return grid->lattice.global_sites > MOST_COARSEST_SITES && sites_of(block) >= 8;
 }
 
 static bool plan_levels(trefoil_multigrid_options *choices, const domain *domain)
@@ -163,17 +178,21 @@ double choose_coarse_twist(double mu, int levels)
     return mu == 0 ? 1 : fmax(1, fmin(levels > 2 ? 8 : 4, 0.01 / fabs(mu)));
 }
 
-bool plan_multigrid(trefoil_multigrid_options *choices, const domain *domain, double mu)
+/* Links only make a quark heavier than its bare mass. So that and the twist leave a gap on any field, and
+ * with a wide one there are no low modes to search for. */
+int choose_setup_steps(quark quark) { return hypot(fmax(quark.mass, 0), quark.mu) < 0.2 ? 192 : 24; }
+
+bool plan_multigrid(trefoil_multigrid_options *choices, const domain *domain, quark quark)
 {
     if (domain->lattice.sites > MOST_SITES)
         return report_failure(domain->device->report, TREFOIL_ERROR_ARGUMENT,
                               "multigrid takes at most %d sites for each process", MOST_SITES);
     if (!plan_levels(choices, domain)) return false;
-    if (!choices->setup_steps) choices->setup_steps = 192;
+    if (!choices->setup_steps) choices->setup_steps = choose_setup_steps(quark);
     if (!choices->passes) choices->passes = 1;
     if (!choices->cycle_steps) choices->cycle_steps = 6;
     if (choices->coarse_tolerance == 0) choices->coarse_tolerance = 0.2;
     if (!choices->coarse_iterations) choices->coarse_iterations = 200;
-    if (choices->coarse_twist == 0) choices->coarse_twist = choose_coarse_twist(mu, choices->levels);
+    if (choices->coarse_twist == 0) choices->coarse_twist = choose_coarse_twist(quark.mu, choices->levels);
     return true;
 }

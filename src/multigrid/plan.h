@@ -3,10 +3,15 @@
 
 #include "multigrid/grid.h"
 
+typedef struct {
+    double mass, mu;
+} quark;
+
 /* Collective. Replaces the zeros among the options by rule. Fails, and lists valid choices, where the others
  * do not fit the lattice. */
-bool plan_multigrid(trefoil_multigrid_options *choices, const domain *domain, double mu);
+bool plan_multigrid(trefoil_multigrid_options *choices, const domain *domain, quark quark);
 
+int choose_setup_steps(quark quark);
 double choose_coarse_twist(double mu, int levels);
 
 /* Collective. As a linop's multigrid_cost(), where there is no set-up yet. Infinite if none would fit. */

@@ -1,6 +1,5 @@
 #include "multigrid/setup.h"
 
-#include "multigrid/plan.h"
 #include "multigrid/smoother.h"
 
 #include <math.h>
@@ -35,8 +34,9 @@ static bool is_lighter(quark a, quark b)
     return a.mass < b.mass || (a.mass == b.mass && fabs(a.mu) < fabs(b.mu));
 }
 
-static void follow_twist(const setup *self, trefoil_multigrid_options *choices)
+static void follow_quarks(const setup *self, trefoil_multigrid_options *choices)
 {
+    if (!self->options.setup_steps) choices->setup_steps = choose_setup_steps(self->home);
     if (self->options.coarse_twist == 0)
         choices->coarse_twist = choose_coarse_twist(self->dirac->options.mu, choices->levels);
 }
@@ -130,6 +130,7 @@ static void adopt_vectors(setup *self)
     choose_fine_weight(self);
     relax_and_build(self, 0);
     count_set_up(self);
+    self->found_version = UINT64_MAX;
 }
 
 bool setup_build(setup *self, const trefoil_multigrid_options *options, field vectors)
@@ -137,7 +138,7 @@ bool setup_build(setup *self, const trefoil_multigrid_options *options, field ve
     trefoil_multigrid_options given = *options;
     if (vectors.domain) given.vectors[0] = vectors.shape.columns;
     trefoil_multigrid_options choices = given;
-    if (!agree(self) || !plan_multigrid(&choices, domain_of(self), self->dirac->options.mu)) {
+    if (!agree(self) || !plan_multigrid(&choices, domain_of(self), present_quark(self))) {
         field_release(&vectors);
         return false;
     }
@@ -170,14 +171,15 @@ static void renew_at_home(setup *self)
 bool setup_refresh(setup *self)
 {
     if (!self->levels) return setup_build(self, &self->options, (field){0});
-    follow_twist(self, &self->levels->choices);
+    follow_quarks(self, &self->levels->choices);
     if (!self->is_stale && self->built_version == self->dirac->gauge->version)
         return report_ok(dirac_report(self->dirac));
     renew_at_home(self);
     return keep_if_whole(self);
 }
 
-/* A pace is only held against that of a quark at least as light. */
+/* A pace is only held against that of a quark at least as light. Where none is known, vectors from other
+ * links must keep a sound one. */
 void setup_review(setup *self, double iterations_a_digit)
 {
     const quark present = present_quark(self);
@@ -190,6 +192,7 @@ void setup_review(setup *self, double iterations_a_digit)
                (has_own_links && !is_lighter(self->paced, present))) {
         self->usual_pace = iterations_a_digit;
         self->paced = present;
+        self->is_stale |= !has_own_links && iterations_a_digit > SLOWER * SOUND_PACE;
     } else if (!has_own_links) {
         self->is_stale |= iterations_a_digit > SLOWER * self->usual_pace;
     }
@@ -198,7 +201,7 @@ void setup_review(setup *self, double iterations_a_digit)
 bool setup_describe(const setup *self, trefoil_multigrid_options *choices)
 {
     *choices = self->levels ? self->levels->choices : self->options;
-    if (!self->levels) return plan_multigrid(choices, domain_of(self), self->dirac->options.mu);
-    follow_twist(self, choices);
+    if (!self->levels) return plan_multigrid(choices, domain_of(self), present_quark(self));
+    follow_quarks(self, choices);
     return true;
 }

@@ -2,10 +2,7 @@
 #pragma once
 
 #include "multigrid/hierarchy.h"
-
-typedef struct {
-    double mass, mu;
-} quark;
+#include "multigrid/plan.h"
 
 /* It starts zeroed, but for its first two members. */
 typedef struct {
@@ -15,7 +12,7 @@ typedef struct {
     field vectors;                         /* near-null, on the even sites in half precision */
     int count;                             /* of the times that vectors were found or adopted */
     quark home;                            /* for which vectors are found and smoothed */
-    uint64_t found_version, built_version; /* of the links */
+    uint64_t found_version, built_version; /* of the links; no links match loaded vectors */
     double usual_pace;                     /* iterations for each digit with these vectors; 0 if not known */
     quark paced;                           /* whose pace that is */
     bool is_stale;

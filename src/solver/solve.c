@@ -200,6 +200,22 @@ static standing true_standing(const mixed_solve *s)
     return sum;
 }
 
+/* Iterations that rounding makes futile say nothing about a preconditioner. */
+static bool is_near_rounding(const mixed_solve *s)
+{
+    for (const solve_column *column = s->outer.columns; column < s->outer.columns + s->outer.count; column++)
+        if (column->residual_norm2[0] > 0 && relative_residual(column) < NEAR_ROUNDING) return true;
+    return false;
+}
+
+static void review_pace(const mixed_solve *s, standing before, standing after)
+{
+    linear_system *system = s->inner.system;
+    if (system->review && report_ok(field_report(s->outer.x)) && after.iterations > before.iterations)
+        system->review(system,
+                       (after.iterations - before.iterations) / fmax(before.digits - after.digits, 1e-3));
+}
+
 /* Returns whether it has made way for multigrid. */
 static bool run_stage(mixed_solve *s)
 {
@@ -207,6 +223,7 @@ static bool run_stage(mixed_solve *s)
     if (!choose_columns(&s->outer, is_unfinished)) return false;
     refresh_residuals(&s->outer);
     const standing before = true_standing(s);
+    standing after = before;
     begin_columns(s);
     resume_selected(s);
     while (choose_columns(&s->outer, is_iterating) && tell_progress(s) && krylov_iterate(&s->inner)) {
@@ -215,12 +232,9 @@ static bool run_stage(mixed_solve *s)
             return true;
         }
         if (select_due(s)) update(s);
+        if (!is_near_rounding(s)) after = true_standing(s);
     }
-    const standing after = true_standing(s);
-    if (s->inner.system->review && report_ok(field_report(s->outer.x)) &&
-        after.iterations > before.iterations)
-        s->inner.system->review(s->inner.system, (after.iterations - before.iterations) /
-                                                     fmax(before.digits - after.digits, 1e-3));
+    review_pace(s, before, after);
     return false;
 }
 

@@ -53,6 +53,17 @@ static void a_light_quark_gains_as_on_one_rank(void)
     assert_as_undivided(&twin);
 }
 
+static void all_ranks_renew_their_vectors_for_wholly_new_links(void)
+{
+    twin_operator twin =
+        make_smooth_twin(use_row(3, (reference_lattice){{4, 2, 2, 2}}), light_options(TREFOIL_ACTION_CLOVER));
+    set_up(&twin, ample_multigrid(2));
+    change_links(&twin,
+                 reference_gauge_rotated(twin.reference.gauge, reference_rotation_create(twin.lattice, 2)));
+    assert_as_undivided(&twin);
+    assert_int_equal(setups_of(twin.dirac), 2);
+}
+
 static void the_rules_find_blocks_for_odd_local_extents(void)
 {
     const twin_operator twin = make_compressed_twin(use_row(3, (reference_lattice){{2, 2, 2, 6}}));
@@ -70,6 +81,7 @@ int main(void)
         TEST_ON(ON_EACH_DEVICE, the_algebra_with_odd_local_extents),
         TEST_ON(ON_EACH_DEVICE, the_algebra_with_even_local_extents),
         TEST_ON(ON_EACH_DEVICE, a_light_quark_gains_as_on_one_rank),
+        TEST_ON(ON_EACH_DEVICE, all_ranks_renew_their_vectors_for_wholly_new_links),
         TEST_ON(ON_EACH_DEVICE, the_rules_find_blocks_for_odd_local_extents),
     };
     return run_on_ranks(cases, COUNT(cases));

@@ -85,23 +85,48 @@ static void wholly_new_links_get_new_vectors_at_once(void)
     assert_int_equal(setups_of(twin.dirac), 2);
 }
 
-/* Smoother links bring the critical mass nearer, which few vectors cannot make up for. */
-static void rising_iterations_get_new_vectors_once(void)
+/* Smoother links will bring the critical mass nearer, which few vectors cannot make up for. */
+static twin_operator sparing_twin(void)
 {
     trefoil_operator_options action = light_options(TREFOIL_ACTION_WILSON);
     action.mass = -0.2;
     trefoil_multigrid_options choices = ample_multigrid(2);
     choices.vectors[0] = 4;
-    twin_operator twin = prepared_twin(stirred(smooth_links(), 0.25, 2), action, choices);
-    const int usual = multigrid_iterations(&twin);
-    change_links(&twin, smooth_links());
-    assert_true(multigrid_iterations(&twin) > 1.5 * usual);
-    assert_int_equal(setups_of(twin.dirac), 1);
-    const solution expected = fresh_solution(&twin);
+    return prepared_twin(stirred(smooth_links(), 0.25, 2), action, choices);
+}
+
+static void assert_renews_once_on_smoother_links(twin_operator *twin, int usual_iterations)
+{
+    change_links(twin, smooth_links());
+    assert_true(multigrid_iterations(twin) > 1.5 * usual_iterations);
+    assert_int_equal(setups_of(twin->dirac), 1);
+    const solution expected = fresh_solution(twin);
     for (int round = 0; round < 2; round++) {
-        assert_solutions_equal(multigrid_solution(&twin), expected);
-        assert_int_equal(setups_of(twin.dirac), 2);
+        assert_solutions_equal(multigrid_solution(twin), expected);
+        assert_int_equal(setups_of(twin->dirac), 2);
     }
+}
+
+static void rising_iterations_get_new_vectors_once(void)
+{
+    twin_operator twin = sparing_twin();
+    assert_renews_once_on_smoother_links(&twin, multigrid_iterations(&twin));
+}
+
+static void a_solve_that_stagnates_sets_no_standard(void)
+{
+    twin_operator twin = sparing_twin();
+    const int usual = multigrid_iterations(&twin);
+    const solution found = solve_twin(&twin, reference_spinor_random(twin.lattice, 1, 5),
+                                      multigrid_solver(TREFOIL_PRECISION_AUTO, 1e-20));
+    assert_int_equal(found.results->outcome, TREFOIL_STAGNATED);
+    assert_renews_once_on_smoother_links(&twin, usual);
+}
+
+static void a_slow_first_solve_on_other_links_sets_no_standard(void)
+{
+    twin_operator twin = sparing_twin();
+    assert_renews_once_on_smoother_links(&twin, 0);
 }
 
 static void a_much_lighter_quark_gets_new_vectors_once(void)
@@ -152,6 +177,22 @@ static void the_rule_for_the_coarsest_twist_follows_the_twist(void)
     assert_solutions_equal(multigrid_solution(&twin), multigrid_solution(&plain));
 }
 
+static void the_rule_for_the_search_follows_the_lightest_quark(void)
+{
+    const trefoil_operator_options light = light_options(TREFOIL_ACTION_CLOVER);
+    trefoil_operator_options heavy = light;
+    heavy.mass = 20;
+    trefoil_multigrid_options choices = ample_multigrid(2);
+    choices.setup_steps = 0;
+    twin_operator twin = prepared_twin(smooth_links(), heavy, choices);
+    const int few_steps = choices_of(twin.dirac).setup_steps;
+    change_quark(&twin, light.mass, 0);
+    multigrid_iterations(&twin);
+    assert_true(choices_of(twin.dirac).setup_steps > few_steps);
+    const twin_operator fresh = prepared_twin(smooth_links(), light, choices);
+    assert_solutions_equal(multigrid_solution(&twin), multigrid_solution(&fresh));
+}
+
 int main(void)
 {
     const test_case cases[] = {
@@ -160,9 +201,12 @@ int main(void)
         TEST_ON(ON_EACH_DEVICE, a_set_up_follows_links_that_change_slowly),
         TEST_ON(ON_EACH_DEVICE, wholly_new_links_get_new_vectors_at_once),
         TEST_ON(ON_EACH_DEVICE, rising_iterations_get_new_vectors_once),
+        TEST_ON(ON_EACH_DEVICE, a_solve_that_stagnates_sets_no_standard),
+        TEST_ON(ON_EACH_DEVICE, a_slow_first_solve_on_other_links_sets_no_standard),
         TEST_ON(ON_EACH_DEVICE, a_much_lighter_quark_gets_new_vectors_once),
         TEST_ON(ON_EACH_DEVICE, a_heavy_quark_in_between_costs_no_set_up),
         TEST_ON(ON_EACH_DEVICE, the_rule_for_the_coarsest_twist_follows_the_twist),
+        TEST_ON(ON_EACH_DEVICE, the_rule_for_the_search_follows_the_lightest_quark),
     };
     return run_on_backends(cases, COUNT(cases));
 }

@@ -38,7 +38,7 @@ static void check_extents(device *device, reference_lattice whole, int levels)
     assert_true(lattice_initialise(device->comm, &bare.lattice, extent));
     trefoil_multigrid_options choices = default_multigrid;
     choices.levels = levels;
-    plan_multigrid(&choices, &bare, extent[0] % 4 ? 0 : 1e-3);
+    plan_multigrid(&choices, &bare, (quark){.mu = extent[0] % 4 ? 0 : 1e-3});
     assert_ok(device->report->status);
     if (levels)
         assert_int_equal(choices.levels, levels);
@@ -58,6 +58,20 @@ static void the_rules_find_a_set_up_for_any_extents(void)
     for (int extent = 2; extent <= 64; extent += 2)
         for (int levels = 2; levels <= TREFOIL_MAX_LEVELS; levels++)
             check_extents(device, (reference_lattice){{extent, extent, extent, extent}}, levels);
+}
+
+static void extents_of_twice_a_prime_get_blocks_of_a_useful_size(void)
+{
+    device *device = enter_device();
+    for (const int *extent = (const int[]){14, 22, 26, 0}; *extent; extent++) {
+        domain bare = {.device = device};
+        assert_true(
+            lattice_initialise(device->comm, &bare.lattice, (int[]){*extent, *extent, *extent, *extent}));
+        trefoil_multigrid_options choices = default_multigrid;
+        assert_true(plan_multigrid(&choices, &bare, (quark){0}));
+        const int *block = choices.blocks[0];
+        assert_in_range(block[0] * block[1] * block[2] * block[3], 64, 256);
+    }
 }
 
 static void check_description(reference_lattice whole)
@@ -105,6 +119,7 @@ int main(void)
 {
     const test_case cases[] = {
         TEST_ON(ON_PORTABLE, the_rules_find_a_set_up_for_any_extents),
+        TEST_ON(ON_PORTABLE, extents_of_twice_a_prime_get_blocks_of_a_useful_size),
         TEST_ON(ON_PORTABLE, describing_the_rules_makes_no_set_up),
         TEST_ON(ON_PORTABLE, the_forecast_follows_the_rate_of_convergence),
         TEST_ON(ON_PORTABLE, a_solve_that_loses_ground_is_forecast_to_be_long),

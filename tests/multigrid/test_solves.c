@@ -110,6 +110,18 @@ static void the_unit_field_needs_no_options(void)
     action.mass = 0.02;
     const twin_operator twin = make_twin(reference_gauge_create(fitting_lattice(), UNIT_LINKS, 0), action);
     check_defaults(&twin);
+    assert_multigrid_solves(&twin, reference_point_source(twin.lattice, 2, (int[]){1, 0, 0, 0}, 0));
+}
+
+static void a_pure_gauge_converges_next_to_the_critical_mass(void)
+{
+    trefoil_operator_options action = TREFOIL_OPERATOR_DEFAULTS;
+    action.mass = 1e-4;
+    action.phases[3] = 0;
+    const reference_gauge unit = reference_gauge_create(small_lattice, UNIT_LINKS, 0);
+    const twin_operator twin =
+        make_twin(reference_gauge_rotated(unit, reference_rotation_create(small_lattice, 2)), action);
+    multigrid_solution(&twin);
 }
 
 static void odd_shapes_need_no_options(void)
@@ -134,6 +146,7 @@ int main(void)
         TEST_ON(ON_WIDE, the_columns_of_a_propagator_gain_too),
         TEST_ON(ON_EACH_DEVICE, refinements_mend_a_poor_set_up),
         TEST_ON(ON_EACH_DEVICE, the_unit_field_needs_no_options),
+        TEST_ON(ON_EACH_DEVICE, a_pure_gauge_converges_next_to_the_critical_mass),
         TEST_ON(ON_EACH_DEVICE, odd_shapes_need_no_options),
     };
     return run_on_backends(cases, COUNT(cases));

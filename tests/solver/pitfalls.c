@@ -50,12 +50,14 @@ static void with_each_action(solver_check *check)
     check_action(zmobius_options(2));
 }
 
-/* Half precision, which is the usual one, gets the cycle with three levels. */
+/* Half precision, which is the usual one, gets the cycle with three levels. Single gets twisted quarks. */
 static void with_multigrid(solver_check *check)
 {
-    twin_operator twin = make_compressed_twin(solver_lattice());
     for (trefoil_precision inner = TREFOIL_PRECISION_DOUBLE; inner <= TREFOIL_PRECISION_HALF; inner++) {
         size_t mark = begin_variant("from %s", precision_name(inner));
+        const trefoil_action action =
+            inner == TREFOIL_PRECISION_SINGLE ? TREFOIL_ACTION_TWISTED : TREFOIL_ACTION_CLOVER;
+        const twin_operator twin = make_smooth_twin(solver_lattice(), compressed_options(action));
         set_up(&twin, small_multigrid(inner == TREFOIL_PRECISION_HALF ? 3 : 2));
         check(&twin, multigrid_solver(inner, default_solver.tolerance));
         release_since(mark);
