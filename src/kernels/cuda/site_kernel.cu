@@ -79,7 +79,8 @@ INLINE bool find_face_task(task *task, const gpu_sweep *sweep)
     return sweep->split >> hop / 2 & 1 && rest == 0 && take_columns(task, blockIdx.y);
 }
 
-extern "C" __global__ void run(const ARGUMENTS_OF(KERNEL) given, const gpu_sweep sweep)
+/* Sites point to the sweep, which must not be copied to local memory for that. */
+extern "C" __global__ void run(const ARGUMENTS_OF(KERNEL) given, const __grid_constant__ gpu_sweep sweep)
 {
     ARGUMENTS_OF(KERNEL) arguments = given;
     const decltype(given.form) form = {FORM};

@@ -22,6 +22,11 @@ typedef struct {
 #include "kernels/gauge_tools/group.h"
 #include "kernels/gauge_tools/staples.h"
 
+INLINE int is_inner_level(const decorate_arguments *a)
+{
+    return a->form.level == LEVEL_FIRST || a->form.level == LEVEL_SECOND;
+}
+
 INLINE matrices inner_links(const decorate_arguments *a, int mu, int k)
 {
     if (a->form.level <= LEVEL_FIRST) return column_of(a->links, mu, LINK_REALS);
@@ -36,7 +41,7 @@ INLINE su3 decorated_staples(const decorate_arguments *a, site x, int mu, int n)
     const int k = level == LEVEL_APE || level == LEVEL_LAST ? mu ^ 3 : n + 1 + (spatial && n + 1 >= (mu ^ 3));
     const int planes = level == LEVEL_FIRST ? 1 : level == LEVEL_SECOND || spatial ? 2 : 3;
     su3 sum = diagonal_matrix(0);
-    rolled_for (int plane = 1; plane <= planes; plane++) {
+    gpu_unrolled_for (int plane = 1; plane <= planes; plane++) {
         const int j = planes == 1 ? k : plane + (planes == 2 && plane >= k), nu = mu ^ j;
         /* With two planes, the inner links have their staples in the one direction that is left. */
         const matrices across = inner_links(a, mu, planes == 2 ? k ^ j : j);
@@ -53,6 +58,7 @@ INLINE su3 decorated_link(const decorate_arguments *a, site x, int mu, int n)
     unrolled_for (int k = 0; k < LINK_REALS; k++) ((real *)&sum)[k] *= splat(a->staple);
     add_scaled_matrix(&sum, splat(a->own), &u);
     const lane_mask unique = project_to_su3(&out, &sum);
+    if (!is_inner_level(a)) reunitarise(&out); /* or roundings would add up over many steps */
     if (!any(unique == 0)) return out;
     load_matrix(&u, a->links, x, mu, a->form.special);
     unrolled_for (int k = 0; k < LINK_REALS; k++)
@@ -63,11 +69,10 @@ INLINE su3 decorated_link(const decorate_arguments *a, site x, int mu, int n)
 INLINE void decorate(const decorate_arguments *a, const task *task)
 {
     const int column = task->column[0], directions = 4 - a->form.spatial;
-    const int is_inner = a->form.level == LEVEL_FIRST || a->form.level == LEVEL_SECOND;
-    gpu_unrolled_for (int odd = 0; odd < 2; odd++) {
+    rolled_for (int odd = 0; odd < 2; odd++) {
         const site x = site_of_pair(task, odd);
         su3 out = decorated_link(a, x, column % directions, column / directions);
-        if (is_inner && a->form.special)
+        if (is_inner_level(a) && a->form.special)
             store_at(a->out, column, x, (real *)&out, 12, output_use(task));
         else
             store_at(a->out, column, x, (real *)&out, LINK_REALS, output_use(task));

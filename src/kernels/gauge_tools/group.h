@@ -177,9 +177,10 @@ INLINE lane_mask project_to_su3(su3 *w, const su3 *m)
     unrolled_for (int k = 0; k < 9; k++) factor.row[k / 3].c[k % 3] = negative(gram.row[k / 3].c[k % 3]);
     unrolled_for (int i = 0; i < 3; i++) factor.row[i].c[i].re += a.q + norm2;
     *w = matrix_product(&factor, 0, m, 0, 2);
+    const real divisor = multiply_add(a.s, a.q, -det.re), scale = reciprocal(divisor);
     unrolled_for (int k = 0; k < 6; k++)
-        w->row[k / 3].c[k % 3] =
-            add_product(w->row[k / 3].c[k % 3], make_complex(a.s, a.l), cofactors.row[k / 3].c[k % 3]);
-    reunitarise(w);
-    return multiply_add(a.s, a.q, -det.re) > splat(1e-10) * a.s * norm2;
+        w->row[k / 3].c[k % 3] = scaled(scale, add_product(w->row[k / 3].c[k % 3], make_complex(a.s, a.l),
+                                                           cofactors.row[k / 3].c[k % 3]));
+    complete_third_row(w);
+    return divisor > splat(1e-10) * a.s * norm2;
 }

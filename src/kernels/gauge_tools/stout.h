@@ -24,7 +24,7 @@ typedef struct {
 INLINE su3 thin_staples(const stout_arguments *a, site x, int mu)
 {
     su3 sum = diagonal_matrix(0);
-    rolled_for (int k = 1; k < 4; k++) {
+    gpu_unrolled_for (int k = 1; k < 4; k++) {
         const int nu = mu ^ k;
         if (a->form.spatial && nu == 3) continue;
         add_both_staples(&sum, column_of(a->links, mu, LINK_REALS), column_of(a->links, nu, LINK_REALS), x,
@@ -50,7 +50,7 @@ INLINE generator stout_exponent(const stout_arguments *a, site x, int mu, const 
 INLINE void stout(const stout_arguments *a, const task *task)
 {
     const int mu = task->column[0];
-    gpu_unrolled_for (int odd = 0; odd < 2; odd++) {
+    rolled_for (int odd = 0; odd < 2; odd++) {
         const site x = site_of_pair(task, odd);
         const su3 staples = thin_staples(a, x, mu);
         su3 u;
