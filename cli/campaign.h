@@ -51,8 +51,8 @@ typedef exit_status campaign_task(campaign_file *file, const void *settings);
 
 /* Runs the task on each file that lacks any of its results, and releases the campaign's settings. A bad file
  * is reported and skipped. */
-exit_status campaign_run(campaign_settings *campaign, int results_per_file, campaign_task *task,
-                         const void *settings);
+exit_status campaign_run(campaign_settings *settings, int results_per_file, campaign_task *task,
+                         const void *task_settings);
 
 /* Whether an earlier run has stored that result. Leave out its work, unless later results depend on that. */
 bool campaign_has(const campaign_file *file, int index);

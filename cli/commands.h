@@ -9,6 +9,7 @@ typedef enum {
 } exit_status;
 
 exit_status info_command(int argc, char **argv);
+exit_status vectors_command(int argc, char **argv);
 exit_status convert_command(int argc, char **argv);
 exit_status generate_command(int argc, char **argv);
 exit_status smear_command(int argc, char **argv);

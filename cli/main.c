@@ -18,6 +18,7 @@ typedef struct {
 
 static const command commands[] = {
     {"info", info_command, "Verify gauge files and print their observables"},
+    {"vectors", vectors_command, "Verify saved propagators and eigenvectors"},
     {"convert", convert_command, "Write a gauge file in another format"},
     {"generate", generate_command, "Make a quenched gauge field"},
     {"smear", smear_command, "Smear the links of a gauge file"},

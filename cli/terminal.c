@@ -5,6 +5,7 @@
 #include "ranks.h"
 
 #include <errno.h>
+#include <math.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -12,6 +13,8 @@
 #include <unistd.h>
 
 #define ERASE_LINE "\r\033[K"
+
+enum { TASK_WIDTH = 44 }; /* so that the line fits 80 columns */
 
 static const double first_delay = 0.5, redraw_interval = 0.1;
 static double next_draw; /* 0 until work begins */
@@ -23,14 +26,47 @@ bool silence_other_ranks(void)
            print_message("a rank cannot open /dev/null");
 }
 
+duration_text rough_duration(double seconds)
+{
+    const double minutes = round(seconds / 60), hours = round(seconds / 3600);
+    duration_text duration;
+    const size_t size = sizeof duration.text;
+    if (seconds < 100)
+        snprintf(duration.text, size, "%.0f s", ceil(seconds));
+    else if (minutes < 100)
+        snprintf(duration.text, size, "%.0f min", minutes);
+    else if (hours < 48)
+        snprintf(duration.text, size, "%.0f h %.0f min", floor(minutes / 60), fmod(minutes, 60));
+    else
+        snprintf(duration.text, size, "%.0f days %.0f h", floor(hours / 24), fmod(hours, 24));
+    return duration;
+}
+
+/* At the task's pace so far; 0 until that is known. A fraction that has fallen belongs to a new task. */
+static double seconds_left(const char *task, double fraction, double now)
+{
+    static char last_task[TASK_WIDTH + 1];
+    static double start, first_fraction, last_fraction;
+    if (next_draw == 0 || fraction < last_fraction || strncmp(task, last_task, TASK_WIDTH) != 0) {
+        snprintf(last_task, sizeof last_task, "%s", task);
+        start = now;
+        first_fraction = fraction;
+    }
+    last_fraction = fraction;
+    if (now - start < first_delay / 2 || fraction == first_fraction) return 0;
+    return (now - start) * (1 - fraction) / (fraction - first_fraction);
+}
+
 void show_progress(const char *task, double fraction)
 {
-    double now = clock_seconds();
+    const double now = clock_seconds(), left = seconds_left(task, fraction, now);
     if (next_draw == 0) next_draw = now + first_delay;
     if (now < next_draw) return;
     next_draw = now + redraw_interval;
     progress_is_shown = is_first_rank() && isatty(STDERR_FILENO);
-    if (progress_is_shown) fprintf(stderr, ERASE_LINE "%3.0f%% %.72s", 100 * fraction, task);
+    if (!progress_is_shown) return;
+    fprintf(stderr, ERASE_LINE "%3.0f%% %.*s", 100 * fraction, TASK_WIDTH, task);
+    if (left > 0) fprintf(stderr, ", about %s left", rough_duration(left).text);
 }
 
 void clear_progress(void)

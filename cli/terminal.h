@@ -18,5 +18,12 @@ __attribute__((format(printf, 1, 2))) _Noreturn void usage_error(const char *for
 void show_progress(const char *task, double fraction);
 void clear_progress(void);
 
+typedef struct {
+    char text[32];
+} duration_text;
+
+/* As in "40 s" or "2 h 5 min". */
+duration_text rough_duration(double seconds);
+
 /* Collective. Exits with STATUS_FAILED if anything written to standard output was lost. */
 void flush_output(void);

@@ -6,10 +6,13 @@ import random
 import resource
 import shutil
 import signal
+import subprocess
+import unittest
 
 import h5py
-from command import CLOVER, SMALL_MULTIGRID, pion
+from command import CLOVER, SMALL_MULTIGRID, TREFOIL, Result, pion
 from stored import StoreTest, read_results
+from test_ranks import ENVIRONMENT, MPIRUN
 
 FIELDS = "--dims 4,4,4,4 --beta 5.7 --sweeps 2 --interval 1"
 FILES = [f"fields/00000{sweeps}.ildg" for sweeps in range(2, 6)]
@@ -151,6 +154,58 @@ class GoingOn(CampaignTest):
         again = self.result(measure("--results out.h5 --accept-changes"))
         self.assertEqual((again["file"], again["mass"]), (FILES[1], 2))
         self.assertEqual(self.results(measure()), [])
+
+
+class SavedVectors(CampaignTest):
+    def test_a_saved_propagator_has_its_result_and_its_norm(self) -> None:
+        result = self.results(measure("--save-propagators saved", files=1))[1]
+        self.assertEqual(result["saved"], "saved/000002.ildg.1.propagators")
+        loaded = self.result("vectors", result["saved"])
+        self.assertEqual((loaded["columns"], loaded["precision"], loaded["parity"]), (12, "double", "both"))
+        self.assert_close([sum(loaded["norms2"])], [sum(pion(result))], 1e-13)
+        self.assertEqual(pion(loaded["metadata"]), pion(result))
+        self.assertEqual(loaded["metadata"]["checksum"], self.fields[0]["checksum"])
+
+        done = self.run_command(f"vectors {FILES[0]} {result['saved']}", status=1)
+        self.assertRegex(done.stderr, f"{FILES[0]}: not a file of spinors")
+        self.assertIn(f"gauge file  {FILES[0]}", done.stdout)
+
+
+@unittest.skipUnless(MPIRUN, "the build has no MPI")
+class OnRanks(CampaignTest):
+    def launch(self, words: str, status: int = 0) -> list[Result]:
+        command = [MPIRUN, "-n", "2", TREFOIL, *words.split(), "--json"]
+        done = subprocess.run(
+            command,
+            cwd=self.folder,
+            env=ENVIRONMENT,
+            capture_output=True,
+            text=True,
+            timeout=120,
+            check=False,
+        )
+        self.assertEqual(done.returncode, status, done.stderr)
+        self.assertNotRegex(done.stderr, "Sanitizer|runtime error")
+        return [json.loads(line) for line in done.stdout.splitlines()]
+
+    def test_two_ranks_go_on_after_one(self) -> None:
+        words = "--results out.h5 --save-propagators saved"
+        self.results(measure(words, files=1))
+        wanted = self.results(f"propagator {FILES[1]} {SOLVE}")
+        made = self.launch(measure(f"missing {words}"), status=1)
+        self.assertEqual([(result["file"], result["ranks"]) for result in made], [(FILES[1], 2)] * 2)
+        self.assert_close(pion(made[1]), pion(wanted[1]), 1e-4)
+        self.assertEqual(len(self.stored_names()), 4)
+
+        saved = f"vectors saved/000002.ildg.0.propagators {made[0]['saved']}"
+        for loaded, alone in zip(self.launch(f"{saved} --grid 2,1,1,1"), self.results(saved)):
+            self.assert_close(loaded["norms2"], alone["norms2"], 1e-13)
+            self.assert_close([sum(loaded["norms2"])], [sum(pion(loaded["metadata"]))], 1e-13)
+
+    def test_two_ranks_extend_an_ensemble(self) -> None:
+        (further,) = self.launch(f"generate fields {FIELDS} --count {len(FILES) + 1}")
+        wanted = self.generate("field", "--dims 4,4,4,4 --sweeps 6")
+        self.assert_close([further["plaquette"]], [wanted["plaquette"]], 1e-10)
 
 
 class Failures(CampaignTest):

@@ -122,8 +122,10 @@ class Progress(CommandTest):
             command, cwd=self.folder, stderr=terminal, preexec_fn=restore_ctrl_c
         ) as process:
             os.close(terminal)
-            shown = os.read(screen, 200)
+            shown = b""
+            while shown.count(b"%") < 4:
+                shown += os.read(screen, 200)
             process.send_signal(signal.SIGINT)
-        self.assertRegex(shown, rb"\r.* \d+% \w+")
+        self.assertRegex(shown, rb"\r.* \d+% updating the links, about \d+ [\w ]+ left")
         self.assertEqual(process.returncode, -signal.SIGINT)
         self.assertEqual(self.files(), [])

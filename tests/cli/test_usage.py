@@ -5,7 +5,18 @@ import shlex
 
 from command import CLOVER, SMALL_FIELD, CommandTest
 
-COMMANDS = ["info", "convert", "generate", "smear", "flow", "gaugefix", "loops", "propagator", "bench"]
+COMMANDS = [
+    "info",
+    "vectors",
+    "convert",
+    "generate",
+    "smear",
+    "flow",
+    "gaugefix",
+    "loops",
+    "propagator",
+    "bench",
+]
 
 
 class Help(CommandTest):
