@@ -1,17 +1,22 @@
 # Shortcuts for CMake. For example: make test BUILD=/tmp/debug CMAKE_FLAGS=-DTREFOIL_SANITIZE=ON
 
 BUILD ?= build
+PREFIX ?= /usr/local
 JOBS ?= $(shell nproc)
 CMAKE_FLAGS ?=
-# Debian's names. `make PACKAGES=` uses whatever is installed. Only the checks insist on MPI and h5py.
-CHECK_PACKAGES = $(if $(filter test lint,$(MAKECMDGOALS)),libopenmpi-dev openmpi-bin python3-h5py)
+# Debian's names. `make PACKAGES=` uses whatever is installed. Only the checks insist on MPI, h5py and C++.
+CHECK_PACKAGES = $(if $(filter test lint,$(MAKECMDGOALS)),libopenmpi-dev openmpi-bin python3-h5py g++ pkg-config groff-base)
 PACKAGES ?= cmake gcc libc6-dev zlib1g-dev libjansson-dev libhdf5-dev libcmocka-dev python3 $(CHECK_PACKAGES)
 
 MAKEFLAGS += --no-print-directory
-.PHONY: all demo test lint configure clean
+.PHONY: all install demo test lint configure clean
 
 all: configure
 	cmake --build $(BUILD) --parallel $(JOBS) --target trefoil trefoil_command
+
+install: all
+	cmake --build $(BUILD) --target trefoil_manual
+	cmake --install $(BUILD) --prefix "$(PREFIX)"
 
 demo: all
 	$(BUILD)/trefoil generate $(BUILD)/demo.ildg --dims 8,8,8,16 --beta 5.8 --sweeps 100

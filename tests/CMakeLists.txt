@@ -92,6 +92,11 @@ else()
     message(STATUS "The tests on several ranks are left out, since there is no MPI")
 endif()
 
+# A sanitized library serves only programs that are sanitized too.
+if(NOT TREFOIL_SANITIZE)
+    add_subdirectory(install)
+endif()
+
 add_test(NAME test_api_exports
     COMMAND ${CMAKE_COMMAND} -DNM=${CMAKE_NM} -DSHARED=$<TARGET_FILE:trefoil>
             -DSTATIC=$<TARGET_FILE:trefoil_static> -DHEADERS=${PROJECT_SOURCE_DIR}/include/trefoil
