@@ -31,6 +31,9 @@ find_package(OpenMP REQUIRED COMPONENTS C)
 find_package(ZLIB REQUIRED)
 set(dependencies OpenMP::OpenMP_C ZLIB::ZLIB m ${CMAKE_DL_LIBS})
 
+include(cmake/lapack.cmake)
+list(APPEND dependencies ${FORTRAN_RUNTIME})
+
 set(TREFOIL_HAS_MPI FALSE)
 if(TREFOIL_MPI)
   find_package(MPI COMPONENTS C)
@@ -74,14 +77,15 @@ endif()
 
 # Everything, with its internal symbols, which tests may use.
 add_library(trefoil_internal STATIC ${sources} ${kernel_text} ${kernel_objects})
-target_link_libraries(trefoil_internal PUBLIC trefoil_settings)
+target_link_libraries(trefoil_internal PUBLIC ${lapack_archives} trefoil_settings)
 
 # The libraries are made of one object whose internal symbols are local, so that they cannot clash with an
 # application's even in a static link.
 set(whole_object ${PROJECT_BINARY_DIR}/trefoil.o)
 add_custom_command(
   OUTPUT ${whole_object}
-  COMMAND ${CMAKE_LINKER} -r -d --whole-archive $<TARGET_FILE:trefoil_internal> -o ${whole_object}
+  COMMAND ${CMAKE_LINKER} -r -d --whole-archive $<TARGET_FILE:trefoil_internal>
+          --no-whole-archive ${lapack_archives} -o ${whole_object}
   COMMAND ${CMAKE_OBJCOPY} --wildcard --keep-global-symbol=trefoil_* ${whole_object}
   DEPENDS trefoil_internal
   VERBATIM)

@@ -6,7 +6,8 @@ JOBS ?= $(shell nproc)
 CMAKE_FLAGS ?=
 # Debian's names. `make PACKAGES=` uses whatever is installed. Only the checks insist on MPI, h5py and C++.
 CHECK_PACKAGES = $(if $(filter test lint,$(MAKECMDGOALS)),libopenmpi-dev openmpi-bin python3-h5py g++ pkg-config groff-base)
-PACKAGES ?= cmake gcc libc6-dev zlib1g-dev libjansson-dev libhdf5-dev libcmocka-dev python3 $(CHECK_PACKAGES)
+PACKAGES ?= cmake gcc libc6-dev zlib1g-dev libjansson-dev libhdf5-dev liblapacke-dev liblapack-dev libblas-dev \
+    libcmocka-dev python3 $(CHECK_PACKAGES)
 
 MAKEFLAGS += --no-print-directory
 .PHONY: all install demo test lint configure clean

@@ -17,6 +17,8 @@ exit_status flow_command(int argc, char **argv);
 exit_status gaugefix_command(int argc, char **argv);
 exit_status loops_command(int argc, char **argv);
 exit_status propagator_command(int argc, char **argv);
+exit_status eigen_command(int argc, char **argv);
+exit_status laplacian_command(int argc, char **argv);
 exit_status bench_command(int argc, char **argv);
 
 static inline exit_status status_of(int succeeded) { return succeeded ? STATUS_DONE : STATUS_FAILED; }

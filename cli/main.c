@@ -26,6 +26,8 @@ static const command commands[] = {
     {"gaugefix", gaugefix_command, "Fix a gauge file to Landau or Coulomb gauge"},
     {"loops", loops_command, "Measure Wilson loops and closed paths"},
     {"propagator", propagator_command, "Solve for quark propagators and print correlators"},
+    {"eigen", eigen_command, "Find the lowest eigenvalues of a Dirac operator"},
+    {"laplacian", laplacian_command, "Find the lowest eigenvalues of the covariant Laplacian"},
     {"bench", bench_command, "Time operators and solvers on this machine"},
 };
 enum { COMMAND_COUNT = sizeof commands / sizeof *commands };

@@ -20,11 +20,12 @@ static json_t *describe_choices(const trefoil_multigrid_options *choices, int se
         json_array_append_new(blocks, result_directions(choices->blocks[level]));
         json_array_append_new(vectors, json_integer(choices->vectors[level]));
     }
-    return json_pack("{si so so si si si si sf si sf si}", "levels", choices->levels, "blocks", blocks,
+    return json_pack("{si so so si si si si sf si sf si si}", "levels", choices->levels, "blocks", blocks,
                      "null_vectors", vectors, "setup_steps", choices->setup_steps, "refinements",
                      choices->refinements, "gram_schmidt_passes", choices->passes, "cycle_steps",
                      choices->cycle_steps, "coarse_tol", choices->coarse_tolerance, "coarse_iterations",
-                     choices->coarse_iterations, "coarse_twist", choices->coarse_twist, "setups", setups);
+                     choices->coarse_iterations, "coarse_twist", choices->coarse_twist, "deflate",
+                     choices->coarse_modes, "setups", setups);
 }
 
 bool describe_multigrid(const session *session, trefoil_operator *dirac, const trefoil_solve_result *solves,
@@ -73,5 +74,6 @@ void print_multigrid(const json_t *result, const char *margin)
            number_in(choices, "cycle_steps"), number_in(choices, "coarse_tol"),
            number_in(choices, "coarse_iterations"));
     if (json_object_get(result, "mu")) printf(", coarse twist %g", number_in(choices, "coarse_twist"));
+    if (number_in(choices, "deflate") > 0) printf(", %.0f low modes", number_in(choices, "deflate"));
     putchar('\n');
 }

@@ -56,6 +56,7 @@ bool measure_setup_and_solve(trial *trial);
 bool measure_cg_iteration(trial *trial);
 bool measure_shifts_together(trial *trial);
 bool measure_shifts_apart(trial *trial);
+bool measure_eigenvectors(trial *trial);
 bool measure_smearing(trial *trial);
 bool measure_contractions(trial *trial);
 bool measure_heatbath(trial *trial);

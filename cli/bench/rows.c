@@ -52,6 +52,8 @@ const bench_row bench_rows[] = {
     {"hisq-smearing", measure_smearing, &milliseconds, GPU, 32, DOUBLE, 0, .work = &hisq_smearing},
     {"hisq-multishift", measure_shifts_together, &seconds, GPU, 32, AUTO, 1, .work = &hisq_solve},
     {"hisq-shifts-apart", measure_shifts_apart, &seconds, GPU, 32, AUTO, 1, .work = &hisq_solve},
+    {"hisq-eigenvectors", measure_eigenvectors, &seconds, GPU, 32, DOUBLE, 1, .work = &hisq_recurrence,
+     .timed_once = true},
     {"mobius-single", measure_operator, &microseconds, GPU, 24, SINGLE, 1, .work = &mobius_normal},
     {"mobius-half", measure_operator, &microseconds, GPU, 24, HALF, 1, .work = &mobius_normal},
     {"mobius-cg", measure_cg_iteration, &milliseconds, GPU, 24, HALF, 1, .work = &mobius_cg,
@@ -82,5 +84,7 @@ const bench_row bench_rows[] = {
      .solver = MULTIGRID, .kappa = LIGHT, .timed_once = true},
     {"cpu-bicgstab-propagator", measure_solve, &seconds, CPU, 16, AUTO, 12, .work = &clover_solve,
      .solver = BICGSTAB, .kappa = LIGHT, .timed_once = true},
+    {"cpu-hisq-eigenvectors", measure_eigenvectors, &seconds, CPU, 16, DOUBLE, 1, .work = &hisq_recurrence,
+     .timed_once = true},
     {0},
 };

@@ -37,6 +37,10 @@ static void print_notes(const json_t *result)
                text_in(result, "precision"), number_in(result, "iterations"),
                1e3 * number_in(result, "seconds_per_iteration"));
         print_bytes(number_in(result, "peak_memory"));
+    } else if (json_object_get(result, "applications")) {
+        printf("%.0f applications in blocks of %.0f, degree %.0f, peak ", number_in(result, "applications"),
+               number_in(result, "block"), number_in(result, "degree"));
+        print_bytes(number_in(result, "peak_memory"));
     } else if (json_object_get(result, "fat_plaquette")) {
         printf("plaquette from %.5f to %.5f, peak ", number_in(result, "plaquette"),
                number_in(result, "fat_plaquette"));

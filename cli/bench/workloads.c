@@ -52,5 +52,7 @@ const workload mobius_cg = {&mobius, NORMAL, 4 * HOP_REALS, 2 * EVEN_ODD_SPINORS
 const workload hisq_hop = {&hisq, HOP, HISQ_HOP_REALS, HOP_SPINORS, HISQ_HOP_FLOPS};
 const workload hisq_cg = {&hisq, NORMAL, 2 * HISQ_HOP_REALS, EVEN_ODD_SPINORS + CG_SPINORS,
                           2 * HISQ_HOP_FLOPS + (AXPY_FLOPS + CG_FLOPS) / 4};
+const workload hisq_recurrence = {&hisq, NORMAL, 2 * HISQ_HOP_REALS, EVEN_ODD_SPINORS + 1,
+                                  2 * HISQ_HOP_FLOPS + 2 * AXPY_FLOPS / 4};
 const workload hisq_solve = {.quarks = &hisq};
 const workload hisq_smearing = {&hisq, .shared_reals = SMEARING_REALS};

@@ -26,4 +26,4 @@ extern const workload wilson_hop;
 extern const workload clover_even_odd, clover_cg, clover_solve;
 extern const workload twisted_clover_even_odd, doublet_even_odd;
 extern const workload shamir_hop, mobius_normal, mobius_cg;
-extern const workload hisq_hop, hisq_cg, hisq_solve, hisq_smearing;
+extern const workload hisq_hop, hisq_cg, hisq_recurrence, hisq_solve, hisq_smearing;

@@ -88,6 +88,7 @@ TREFOIL_API trefoil_status trefoil_guess(trefoil_operator *dirac, trefoil_spinor
 
 #define TREFOIL_MAX_LEVELS 4
 #define TREFOIL_MAX_NULL_VECTORS 64
+#define TREFOIL_MAX_COARSE_MODES 256
 
 /* Zeros are chosen by rule. Entry l of an array leads from level l to the next; level 0 is the lattice. */
 typedef struct {
@@ -102,11 +103,13 @@ typedef struct {
     double coarse_tolerance;               /* of each coarse solve, below 1 */
     int coarse_iterations;                 /* at most, on the coarsest level */
     double coarse_twist;                   /* the twist on the coarsest level, over mu */
+    int coarse_modes;                      /* low modes that deflate the coarsest level; 0: none */
+    int reserved;
 } trefoil_multigrid_options;
 
-#define TREFOIL_MULTIGRID_DEFAULTS                                            \
-    {                                                                         \
-        sizeof(trefoil_multigrid_options), 0, {{0}}, {0}, 0, 0, 0, 0, 0, 0, 0 \
+#define TREFOIL_MULTIGRID_DEFAULTS                                                  \
+    {                                                                               \
+        sizeof(trefoil_multigrid_options), 0, {{0}}, {0}, 0, 0, 0, 0, 0, 0, 0, 0, 0 \
     }
 
 /* Makes a new set-up now. */

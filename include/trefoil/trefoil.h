@@ -17,6 +17,7 @@
 #define TREFOIL_TREFOIL_H
 
 #include "context.h"
+#include "eigen.h"
 #include "gauge.h"
 #include "gauge_tools.h"
 #include "measure.h"

@@ -31,6 +31,7 @@ bool take_multigrid_options(const trefoil_operator *dirac, trefoil_multigrid_opt
            require(context, options->coarse_tolerance >= 0 && options->coarse_tolerance < 1,
                    "coarse_tolerance must be from 0 to below 1") &&
            require_range(context, options->coarse_iterations, 0, 100000, "coarse_iterations") &&
+           require_range(context, options->coarse_modes, 0, TREFOIL_MAX_COARSE_MODES, "coarse_modes") &&
            require(context, isfinite(options->coarse_twist) && options->coarse_twist >= 0,
                    "coarse_twist must be finite and not negative") &&
            require(context,

@@ -55,6 +55,17 @@ static void apply_in_system(linear_system *system, field out, field in, const ap
                       (staggered_pass){out, in, how->adjoint ? -0.5 : 0.5, in, .diagonal = mass}, how);
 }
 
+static void recur(linear_system *system, field out, field in, recurrence_step step)
+{
+    const staggered_system *self = (const staggered_system *)system;
+    const double mass = self->op->dirac.options.mass;
+    hop_twice(&self->inner,
+              (staggered_pass){out, in, -0.25 * step.factor,
+                               .diagonal = step.factor * mass * mass + step.diagonal,
+                               step.kept != 0 ? out : (field){0}, step.kept},
+              self->between, &(application){0});
+}
+
 /* x_odd = (b_odd - S x_even / 2) / m */
 static void complete(linear_system *system, field x, field b, column_mask mask)
 {
@@ -105,6 +116,7 @@ static linear_system *open_system(linop *op, const system_request *request)
                                    .positive = parity != PARITY_BOTH,
                                    .replayable = true,
                                    .apply = apply_in_system,
+                                   .recur = parity != PARITY_BOTH ? recur : NULL,
                                    .complete = reduces ? complete : NULL,
                                    .residual = residual,
                                    .precondition = reduces ? precondition : NULL,

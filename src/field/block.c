@@ -5,12 +5,14 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* A matrix [term][column] on the device, or none. Release its data. */
-static coefficients upload_matrix(device *device, const scalar *matrix, int terms, int columns)
+/* Sizes are rounded up, so that the pool keeps few blocks for matrices of all shapes. */
+coefficients upload_matrix(device *device, const scalar *matrix, int terms, int columns)
 {
     if (!matrix || !terms) return (coefficients){0};
     const size_t row_bytes = columns * sizeof *matrix;
-    char *data = device_allocate(device, terms * row_bytes, "coefficients");
+    size_t bytes = sizeof *matrix;
+    while (bytes < terms * row_bytes) bytes *= 2;
+    char *data = device_allocate(device, bytes, "coefficients");
     scalar *copy = host_allocate(device->report, terms, row_bytes, "coefficients");
     if (copy) device_upload(device, data, memcpy(copy, matrix, terms * row_bytes), terms * row_bytes);
     free(copy);

@@ -20,3 +20,6 @@ typedef struct {
 bool field_block(const block_operation *operation);
 
 bool field_norms2(field y, double *norms2);
+
+/* A copy on the device of a matrix [term][column], or none of a null one. Release its data. */
+coefficients upload_matrix(device *device, const scalar *matrix, int terms, int columns);

@@ -13,6 +13,13 @@ static size_t parity_bytes(field field) { return field.domain->parity_slots * si
 
 static size_t used_layer_bytes(field field) { return parity_bytes(field) * parity_count(field.shape.parity); }
 
+double field_bytes(const domain *domain, field_shape shape)
+{
+    const double layer_bytes =
+        (double)domain->parity_slots * parity_count(shape.parity) * (double)site_bytes(shape);
+    return (layer_bytes + COLUMN_PADDING) * shape.columns * shape.layers;
+}
+
 field field_create(domain *domain, field_shape shape, const char *purpose)
 {
     field created = {domain, shape, {0}, true};

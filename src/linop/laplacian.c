@@ -86,6 +86,13 @@ static void apply_in_system(linear_system *system, field out, field in, const ap
     finish_application(out, in, how);
 }
 
+static void recur(linear_system *system, field out, field in, recurrence_step step)
+{
+    run_laplacian(((laplacian_system *)system)->laplacian,
+                  &(laplacian_pass){out, in, step.factor, step.diagonal, step.kept != 0 ? out : (field){0},
+                                    .source_factor = step.kept});
+}
+
 static void residual(linear_system *system, field r, field x, field b, column_mask mask)
 {
     apply_in_system(system, r, x, &(application){.mask = mask});
@@ -108,6 +115,7 @@ static linear_system *open_system(linop *op, const system_request *request)
                                 .positive = true,
                                 .replayable = true,
                                 .apply = apply_in_system,
+                                .recur = recur,
                                 .residual = residual,
                                 .close = close_system},
                                (laplacian_operator *)op,

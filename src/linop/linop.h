@@ -13,6 +13,22 @@ typedef struct {
     solver_step step;
 } application;
 
+/* out = factor M in + diagonal in + kept out. If `kept` is 0, out is not read. */
+typedef struct {
+    double factor, diagonal, kept;
+} recurrence_step;
+
+typedef struct linop linop;
+
+/* Orthonormal vectors that nearly span the lowest eigenvectors of an operator's positive part N, and between
+ * which N is diagonal. */
+typedef struct {
+    linop *op;
+    field vectors;
+    double *values; /* N's are these plus the offset */
+    double offset;
+} low_modes;
+
 /* D x = b, reduced to M y = r for a correction y to x on the sites of `parity`. It serves one inner
  * precision and number of columns. */
 typedef struct linear_system linear_system;
@@ -21,8 +37,16 @@ struct linear_system {
     bool positive;   /* M is hermitian and positive */
     bool replayable; /* `apply` does nothing but launch kernels */
 
+    /* Unless null, of M if that is positive, and else of M† M, but for any shifts. */
+    const low_modes *modes;
+    const double *shifts; /* unless null, column j has shift j / shift_repeat */
+    int shift_repeat;
+
     /* out = M in */
     void (*apply)(linear_system *system, field out, field in, const application *how);
+
+    /* Null unless M is positive, and can take such a step with no more passes than `apply`. */
+    void (*recur)(linear_system *system, field out, field in, recurrence_step step);
 
     /* Sets x on the other sites so that their residual vanishes. Null if there are none. */
     void (*complete)(linear_system *system, field x, field b, column_mask mask);
@@ -50,6 +74,7 @@ typedef struct {
     bool exact;                /* M is for true residuals */
     int whole_columns; /* of the job that these are a batch of; choices go by this, so batches agree */
     bool multigrid;    /* the system must have that as its `approximate` */
+    bool deflated;     /* it is to have `modes` if the operator keeps any */
 } system_request;
 
 /* Where an operator that heeds `even_odd` has its unknowns. */
@@ -59,7 +84,6 @@ static inline int unknowns_parity(const system_request *request)
     return reduces ? PARITY_EVEN : request->shape.parity;
 }
 
-typedef struct linop linop;
 struct linop {
     int lowest_storage;
     trefoil_solver usual_solver; /* what `auto` begins with */

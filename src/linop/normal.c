@@ -4,12 +4,6 @@
 
 #include <stdlib.h>
 
-/* N in one precision. */
-typedef struct {
-    linear_system *base;
-    field between; /* unless the base is positive itself */
-} normal_form;
-
 typedef struct {
     linear_system system;
     normal_form inner, exact;
@@ -17,7 +11,7 @@ typedef struct {
     scalar *numbers; /* on the device: -1, and then each column's shift */
 } normal_system;
 
-static normal_form open_form(linop *base, system_request request)
+normal_form normal_form_open(linop *base, system_request request)
 {
     request.even_odd =
         request.shape.parity == PARITY_BOTH ? TREFOIL_EVEN_ODD_NONE : TREFOIL_EVEN_ODD_ASYMMETRIC;
@@ -27,13 +21,13 @@ static normal_form open_form(linop *base, system_request request)
     return form;
 }
 
-static void close_form(normal_form *form)
+void normal_form_close(normal_form *form)
 {
     field_release(&form->between);
     if (form->base) form->base->close(form->base);
 }
 
-static void apply_form(const normal_form *form, field out, field in, const application *how)
+void normal_form_apply(const normal_form *form, field out, field in, const application *how)
 {
     if (!form->base) return;
     if (form->base->positive) {
@@ -48,9 +42,9 @@ static void apply_form(const normal_form *form, field out, field in, const appli
 void apply_normal(linop *base, field out, field in)
 {
     normal_form form =
-        open_form(base, (system_request){in.domain, in.shape, .whole_columns = in.shape.columns});
-    apply_form(&form, out, in, &(application){0});
-    close_form(&form);
+        normal_form_open(base, (system_request){in.domain, in.shape, .whole_columns = in.shape.columns});
+    normal_form_apply(&form, out, in, &(application){0});
+    normal_form_close(&form);
 }
 
 static coefficients shifts_of(const normal_system *self)
@@ -64,21 +58,21 @@ static void apply(linear_system *system, field out, field in, const application 
     application shifted = *how;
     shifted.adjoint = false;
     shifted.shift = shifts_of(self);
-    apply_form(&self->inner, out, in, &shifted);
+    normal_form_apply(&self->inner, out, in, &shifted);
 }
 
 static void residual(linear_system *system, field r, field x, field b, column_mask mask)
 {
     const normal_system *self = (const normal_system *)system;
-    apply_form(&self->exact, r, x, &(application){.mask = mask, .shift = shifts_of(self)});
+    normal_form_apply(&self->exact, r, x, &(application){.mask = mask, .shift = shifts_of(self)});
     subtract_from_source(r, b, self->numbers, mask);
 }
 
 static void close_system(linear_system *system)
 {
     normal_system *self = (normal_system *)system;
-    close_form(&self->exact);
-    close_form(&self->inner);
+    normal_form_close(&self->exact);
+    normal_form_close(&self->inner);
     device_release(self->device, self->numbers);
     free(self);
 }
@@ -103,13 +97,17 @@ static linear_system *open_system(linop *op, const system_request *request)
     system_request exact = *request;
     exact.shape.storage = STORAGE_DOUBLE;
     exact.exact = true;
+    exact.deflated = false;
     self->device = device;
-    self->inner = open_form(normal->base, *request);
-    self->exact = open_form(normal->base, exact);
+    self->inner = normal_form_open(normal->base, *request);
+    self->exact = normal_form_open(normal->base, exact);
     self->numbers = upload_numbers(device, normal, request->shape.columns);
     self->system = (linear_system){.parity = request->shape.parity,
                                    .positive = true,
                                    .replayable = self->inner.base && self->inner.base->replayable,
+                                   .modes = self->inner.base ? self->inner.base->modes : NULL,
+                                   .shifts = normal->shifts,
+                                   .shift_repeat = normal->repeat,
                                    .apply = apply,
                                    .residual = residual,
                                    .close = close_system};

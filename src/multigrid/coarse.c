@@ -188,5 +188,7 @@ void coarse_close(coarse_level *self)
         dense_release(&self->inverse[part]);
         dense_release(&self->hops[part]);
     }
+    field_release(&self->mode_images);
+    field_release(&self->mode_corrections);
     field_release(&self->terms);
 }

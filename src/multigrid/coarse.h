@@ -13,6 +13,9 @@ typedef struct {
     /* For each part: A, 1 / A and the hops over A, at the present mass and twist. */
     dense_matrix site[2], inverse[2], hops[2];
 
+    /* Zeroed unless the level is deflated; see modes.h. */
+    field mode_images, mode_corrections;
+
     /* On the device, for each part. */
     int *neighbours[2], *faces[2][HOPS];
     int *crossing_neighbours[2], *places[2]; /* if there is a next level */

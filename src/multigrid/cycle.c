@@ -2,6 +2,7 @@
 
 #include "base/memory.h"
 #include "multigrid/coarse.h"
+#include "multigrid/modes.h"
 #include "multigrid/transfer.h"
 #include "solver/krylov.h"
 
@@ -17,7 +18,8 @@ struct coarse_solver {
     krylov krylov;
     field b, x, divided; /* whole; the last is b / A */
     field between;
-    cycle cycle; /* zeroed on the coarsest level */
+    cycle cycle;      /* zeroed on the coarsest level */
+    scalar *overlaps; /* with the level's modes, if it has any */
     bool is_first;
     recording recording; /* of the first coarse level's solve, which holds the others' */
 };
@@ -32,6 +34,12 @@ static void apply(linear_system *system, field out, field in, const application 
 static void approximate(linear_system *system, field z, field r, column_mask mask)
 {
     cycle_apply(&((const coarse_solver *)system)->cycle, z, r, mask);
+}
+
+static void deflate(linear_system *system, field z, field r, column_mask mask)
+{
+    const coarse_solver *self = (const coarse_solver *)system;
+    divide_modes(self->level, z, r, self->overlaps, mask);
 }
 
 static void close_nothing(linear_system *system) { (void)system; }
@@ -97,6 +105,11 @@ static coarse_solver *create_one(level *level, const trefoil_multigrid_options *
                                    .approximate = next ? approximate : NULL,
                                    .close = close_nothing};
     self->level = (coarse_level *)level;
+    if (is_deflated(self->level)) {
+        self->system.approximate = deflate;
+        self->overlaps = device_allocate(level_device(level),
+                                         sizeof(scalar) * choices->coarse_modes * columns, "a coarse solver");
+    }
     self->options =
         (trefoil_solver_options){.restart = next ? CYCLE_ITERATIONS : COARSEST_RESTART,
                                  .max_iterations = next ? CYCLE_ITERATIONS : choices->coarse_iterations,
@@ -131,6 +144,7 @@ void coarse_solver_destroy(coarse_solver *solver)
     while (solver) {
         coarse_solver *next = solver->cycle.next;
         device_forget(level_device(&solver->level->level), &solver->recording);
+        device_release(level_device(&solver->level->level), solver->overlaps);
         krylov_close(&solver->krylov);
         cycle_close(&solver->cycle);
         field_release(&solver->between);

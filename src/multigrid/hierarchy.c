@@ -2,6 +2,7 @@
 
 #include "base/memory.h"
 #include "multigrid/galerkin.h"
+#include "multigrid/modes.h"
 #include "multigrid/smoother.h"
 #include "multigrid/transfer.h"
 
@@ -48,6 +49,8 @@ hierarchy *hierarchy_create(wilson_type *op, const trefoil_multigrid_options *ch
         self->space.may_tile = domain->device->is_gpu && !op->dirac.options.link_reals;
         fine_open(&self->fine, op, &self->space);
         for (int depth = 1; depth < choices->levels; depth++) add_level(self, depth);
+        if (choices->coarse_modes)
+            make_room_for_modes(&self->coarse[choices->levels - 2], choices->coarse_modes);
     }
     if (comm_agree(domain->device->comm)) return self;
     hierarchy_destroy(self);
@@ -124,8 +127,9 @@ void hierarchy_prepare(hierarchy *self)
     const int coarsest = self->choices.levels - 2;
     for (int k = 0; k <= coarsest; k++) {
         const int twist = k == coarsest ? 2 : 1;
-        if (wanted[0] != self->prepared[0] || wanted[twist] != self->prepared[twist])
-            prepare_operator(&self->coarse[k], wanted[0], wanted[twist]);
+        if (wanted[0] == self->prepared[0] && wanted[twist] == self->prepared[twist]) continue;
+        prepare_operator(&self->coarse[k], wanted[0], wanted[twist]);
+        if (is_deflated(&self->coarse[k])) find_modes(&self->coarse[k], &self->fine.level);
     }
     const bool agreed = comm_agree(flat_device(&self->space)->comm);
     for (int k = 0; k < 3; k++) self->prepared[k] = agreed ? wanted[k] : NAN;

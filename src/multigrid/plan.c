@@ -145,6 +145,16 @@ static bool deserves_next_level(const level_grid *grid)
     return grid->lattice.global_sites > MOST_COARSEST_SITES && sites_of(block) >= 8;
 }
 
+static bool require_room_for_modes(report *report, int count, const level_grid *coarsest)
+{
+    const double unknowns = (double)coarsest->lattice.global_sites / coarsest->parts * site_entries(coarsest);
+    if (count > unknowns)
+        report_failure(report, TREFOIL_ERROR_ARGUMENT,
+                       "%d low modes are wanted, but the coarsest level has only %.0f dimensions", count,
+                       unknowns);
+    return report_ok(report);
+}
+
 static bool plan_levels(trefoil_multigrid_options *choices, const domain *domain)
 {
     report *report = domain->device->report;
@@ -169,7 +179,7 @@ static bool plan_levels(trefoil_multigrid_options *choices, const domain *domain
                                   "level %d is too large; it needs larger blocks", depth + 1);
     }
     choices->levels = depth + 1;
-    return report_ok(report);
+    return require_room_for_modes(report, choices->coarse_modes, &grid);
 }
 
 /* A small twist leaves many eigenvalues near 0 on the coarsest level, which would cost it many iterations. */

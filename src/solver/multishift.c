@@ -5,6 +5,7 @@
 #include "base/memory.h"
 #include "field/block.h"
 #include "linop/normal.h"
+#include "solver/deflate.h"
 #include "solver/krylov.h"
 #include "solver/outer.h"
 
@@ -20,6 +21,7 @@ typedef struct {
     const double *shifts;
     int shift_count, least, slots; /* a slot is one shift of one column */
     field x, p;
+    field remainder; /* of b without its low modes, if the system has any */
     shift_state *states, *host_states;
     double *norms2;
     scalar *scales;
@@ -60,6 +62,15 @@ static field of_shift(const multishift_solve *s, field all, int shift)
     return field_columns(all, shift * columns, columns);
 }
 
+static field source_of(const multishift_solve *s) { return s->remainder.domain ? s->remainder : s->job->b; }
+
+/* The solutions' low modes are left to the refinement, which begins by deflating. */
+static bool measure_source(multishift_solve *s)
+{
+    if (s->base.system->modes) s->remainder = without_modes(s->base.system->modes, s->job->b);
+    return field_norms2(source_of(s), s->norms2);
+}
+
 static bool allocate(multishift_solve *s)
 {
     const field r = krylov_vector(&s->base, 0);
@@ -82,6 +93,7 @@ static void release(multishift_solve *s)
     free(s->norms2);
     free(s->host_states);
     device_release(field_device(s->job->x), s->states);
+    field_release(&s->remainder);
     field_release(&s->x);
     field_release(&s->p);
     krylov_close(&s->base);
@@ -121,7 +133,7 @@ static void begin(multishift_solve *s, double target)
     device_upload(device, s->states, s->host_states, s->slots * sizeof *s->states);
     field_zero(s->base.correction, ALL_COLUMNS);
     field_zero(krylov_vector(&s->base, 0), ALL_COLUMNS);
-    krylov_resume(&s->base, s->job->b, (coefficients){(const char *)inward, sizeof *inward, 0});
+    krylov_resume(&s->base, source_of(s), (coefficients){(const char *)inward, sizeof *inward, 0});
     field_zero(s->x, ALL_COLUMNS);
     for (int k = 0; k < s->shift_count; k++)
         field_copy(of_shift(s, s->p, k), krylov_vector(&s->base, 0), ALL_COLUMNS);
@@ -179,13 +191,13 @@ static bool solve_together(const solve_job *job, const double *shifts, int shift
         if (shifts[k] < shifts[s.least]) s.least = k;
     const field_shape shape =
         reshaped(job->b.shape, first_storage(job), job->b.shape.parity, job->b.shape.columns);
-    const system_request request = {job->b.domain, shape, .whole_columns = shape.columns};
+    const system_request request = {job->b.domain, shape, .whole_columns = shape.columns, .deflated = true};
     normal_operator least = normal_of(job->op, &shifts[s.least], shape.columns);
     krylov_method method = positive_cg_method;
     method.state_bytes = sizeof(multishift_state);
     method.iterate = iterate;
     if (krylov_open(&s.base, &method, least.op.open_system(&least.op, &request), &request, job->options) &&
-        allocate(&s) && field_norms2(job->b, s.norms2)) {
+        allocate(&s) && measure_source(&s)) {
         begin(&s, fmax(0.9 * job->options->tolerance, least_residual[shape.storage]));
         while (krylov_iterate(&s.base) && look(&s)) continue;
         collect(&s);

@@ -12,6 +12,9 @@ static const struct {
  * true one, updates come this much sooner. */
 static const double DROP_MARGIN = 10;
 
+/* A residual is deflated again once it has fallen this far, in any precision. */
+static const double DEFLATION_DROP = 1e-2;
+
 enum { FIRST_FORECAST = 48, MULTIGRID_PATIENCE = 24 };
 enum { MOST_FAILURES = 3, MOST_ITERATIONS_BETWEEN_UPDATES = 200 };
 
@@ -24,7 +27,7 @@ static trefoil_even_odd even_odd_for(trefoil_solver solver, const trefoil_solver
 
 solve_stage multigrid_stage(int storage)
 {
-    return (solve_stage){TREFOIL_SOLVER_MULTIGRID, TREFOIL_EVEN_ODD_SYMMETRIC, storage};
+    return (solve_stage){TREFOIL_SOLVER_MULTIGRID, TREFOIL_EVEN_ODD_SYMMETRIC, storage, false};
 }
 
 solve_stage first_stage(const linop *op, const trefoil_solver_options *options, double multigrid_cost)
@@ -33,7 +36,7 @@ solve_stage first_stage(const linop *op, const trefoil_solver_options *options, 
     const int storage =
         options->precision == TREFOIL_PRECISION_AUTO ? op->lowest_storage : storage_of(options->precision);
     if (solver == TREFOIL_SOLVER_MULTIGRID || multigrid_cost == 0) return multigrid_stage(storage);
-    return (solve_stage){solver, even_odd_for(solver, options), storage};
+    return (solve_stage){solver, even_odd_for(solver, options), storage, false};
 }
 
 /* In half precision, four steps of multigrid gain all that one update allows. */
@@ -63,7 +66,8 @@ bool next_stage(solve_stage *stage, const trefoil_solver_options *options)
 {
     if (options->solver == TREFOIL_SOLVER_AUTO && stage->solver != TREFOIL_SOLVER_CG &&
         stage->storage != STORAGE_HALF) {
-        *stage = (solve_stage){TREFOIL_SOLVER_CG, even_odd_for(TREFOIL_SOLVER_CG, options), stage->storage};
+        *stage =
+            (solve_stage){TREFOIL_SOLVER_CG, even_odd_for(TREFOIL_SOLVER_CG, options), stage->storage, false};
         return true;
     }
     if (stage->storage == STORAGE_DOUBLE) return false;
@@ -87,9 +91,14 @@ static bool either_fell(residual_sizes now, residual_sizes before, double factor
     return now.plain < factor * before.plain || now.heavy_quark < factor * before.heavy_quark;
 }
 
+static double usual_drop(const solve_stage *stage)
+{
+    return fmax(rules[stage->storage].update_drop, stage->is_deflated ? DEFLATION_DROP : 0);
+}
+
 static double update_drop(const solve_stage *stage, const column_history *history)
 {
-    return rules[stage->storage].update_drop * (history->has_drifted ? DROP_MARGIN : 1);
+    return usual_drop(stage) * (history->has_drifted ? DROP_MARGIN : 1);
 }
 
 /* Rounding errors grow with the largest residual since the last update, so the drop counts from there. */
@@ -122,5 +131,5 @@ bool record_update(const solve_stage *stage, column_history *history, const kryl
 /* The margin spares a further update where the iterated residual is a little ahead of the true one. */
 double allowed_drop(const solve_stage *stage, double needed)
 {
-    return fmax(0.9 * fmin(needed, 1), rules[stage->storage].update_drop / DROP_MARGIN);
+    return fmax(0.9 * fmin(needed, 1), usual_drop(stage) / DROP_MARGIN);
 }

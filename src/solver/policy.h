@@ -9,6 +9,7 @@ typedef struct {
     trefoil_solver solver;
     trefoil_even_odd even_odd;
     int storage;
+    bool is_deflated; /* its system has proved to have low modes */
 } solve_stage;
 
 /* `multigrid_cost` is as in linop.h, and infinite where `auto` may not take multigrid. */

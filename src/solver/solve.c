@@ -4,6 +4,7 @@
 #include "solver/solve.h"
 
 #include "base/memory.h"
+#include "solver/deflate.h"
 #include "solver/krylov.h"
 #include "solver/outer.h"
 
@@ -65,9 +66,30 @@ static bool is_worth_saving(const solve_column *column, const krylov_state *stat
     return at_risk && column->shortfall < column->saved_shortfall;
 }
 
+static bool goes_on(const solve_column *column, const krylov_state *state)
+{
+    return column->iterating && !column->finished && state->iterations < state->max_iterations;
+}
+
+/* Inexact modes, and rounding, let the low modes back into a residual, so each update takes them out again.
+ */
+static void deflate_selected(mixed_solve *s)
+{
+    outer_solve *outer = &s->outer;
+    if (!s->stage.is_deflated || !choose_selected(s, goes_on)) return;
+    const column_mask mask = chosen_mask(outer);
+    deflate(outer->system, field_parity(outer->x, outer->system->parity), outer->residual, mask,
+            outer->host_flags);
+    refresh_residuals(outer);
+    choose_selected(s, NULL);
+    for (solve_column *column = outer->columns; column < outer->columns + outer->count; column++)
+        if (column->chosen) column->history.latest = sizes_of(column);
+}
+
 /* Lets the selected columns go on from their true residuals, unless they have ended this stage. */
 static void resume_selected(mixed_solve *s)
 {
+    deflate_selected(s);
     for (int k = 0; k < s->outer.count; k++) {
         solve_column *column = &s->outer.columns[k];
         krylov_state *state = host_state(&s->inner, k);
@@ -241,14 +263,19 @@ static bool run_stage(mixed_solve *s)
 static void open_method(mixed_solve *s, linop *op)
 {
     const field x = s->outer.x;
-    const system_request request = {
-        x.domain, reshaped(x.shape, s->stage.storage, x.shape.parity, x.shape.columns), s->stage.even_odd,
-        .whole_columns = s->whole_columns, .multigrid = s->stage.solver == TREFOIL_SOLVER_MULTIGRID};
+    const system_request request = {x.domain,
+                                    reshaped(x.shape, s->stage.storage, x.shape.parity, x.shape.columns),
+                                    s->stage.even_odd,
+                                    .whole_columns = s->whole_columns,
+                                    .multigrid = s->stage.solver == TREFOIL_SOLVER_MULTIGRID,
+                                    .deflated = s->stage.solver == TREFOIL_SOLVER_CG &&
+                                                s->stage.even_odd != TREFOIL_EVEN_ODD_SYMMETRIC};
     krylov_close(&s->inner);
     if (request.multigrid) s->multigrid_cost = INFINITY;
     s->stage_options = stage_options(&s->stage, s->outer.options);
     linear_system *system = op->open_system(op, &request);
     krylov_open(&s->inner, method_for(s->stage.solver, system), system, &request, &s->stage_options);
+    s->stage.is_deflated = system && system->modes;
     if (system) outer_use_system(&s->outer, system);
 }
 

@@ -29,7 +29,7 @@ static program program_of(launch launch, int group, const int *extents)
 {
     if (!launch.layers) launch.layers = 1;
     const char *family = kernel_descriptions[launch.kernel].family;
-    launch.spins = strcmp(family, "staggered") == 0 ? 1 : 4;
+    launch.spins = strcmp(family, "staggered") == 0 || strcmp(family, "eigen") == 0 ? 1 : 4;
     if (strcmp(family, "coarse") == 0) launch.storage = STORAGE_SINGLE;
     return site_program(&launch, (kernel_variant){group, 168, group > 1}, extents);
 }

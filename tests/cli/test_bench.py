@@ -40,6 +40,9 @@ class Bench(CommandTest):
         hadrons = results["contractions"]
         floors = [256e3 * 2304 / hadrons["bandwidth"], 256e3 * 25344 / hadrons["flop_rate"]]
         self.assert_close([hadrons["byte_floor"], hadrons["flop_floor"]], floors, 1e-12)
+        search = results["hisq-eigenvectors"]
+        search_bytes = 128 * search["applications"] * (3456 / search["block"] + 288)
+        self.assert_close([search["byte_floor"]], [search_bytes / search["bandwidth"]], 1e-12)
         solves = results["solve-12"]["solves"]
         self.assertEqual([solve["status"] for solve in solves], ["converged"] * 12)
         self.assertEqual(results["solve-12"]["iterations"], max(solve["iterations"] for solve in solves))

@@ -34,7 +34,7 @@ class Multigrid(CommandTest):
         options += ["--blocks", "2,2,2,2 / 1, 1, 2, 2", "--null-vectors", "8, 4"]
         result = self.result("propagator field --action twisted --kappa 0.11 --mu 0.1 --tol 1e-4", *options)
         lists = {"blocks": [[2, 2, 2, 2], [1, 1, 2, 2]], "null_vectors": [8, 4]}
-        self.assertEqual(result["multigrid"], numbers | lists | {"setups": 1})
+        self.assertEqual(result["multigrid"], numbers | lists | {"deflate": 0, "setups": 1})
 
     def test_table_shows_the_choices(self) -> None:
         text = self.run_command(f"{SOLVE} {SMALL_MULTIGRID}").stdout

@@ -15,6 +15,8 @@ COMMANDS = [
     "gaugefix",
     "loops",
     "propagator",
+    "eigen",
+    "laplacian",
     "bench",
 ]
 

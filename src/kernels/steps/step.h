@@ -23,7 +23,8 @@ enum {
     STEP_MR,
     STEP_GCR_PROJECT,
     STEP_GCR_LENGTH,
-    STEP_GCR_RESIDUAL
+    STEP_GCR_RESIDUAL,
+    STEP_KEEP_DOTS
 };
 
 typedef struct {

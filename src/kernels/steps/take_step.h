@@ -7,6 +7,12 @@
 #include "kernels/steps/gcr.h"
 #include "kernels/steps/positive_cg.h"
 
+/* For a state that is only a list of coefficients. */
+static inline void keep_dots(scalar *dots, const double *sums, int count)
+{
+    for (int k = 0; k < count; k++) dots[k] = complex_sum(sums, SUM_DOTS + 2 * k);
+}
+
 /* It is called for every column, also those that took no part in the sums. */
 static inline void take_step(const solver_step *step, int column, const double *sums)
 {
@@ -30,6 +36,7 @@ static inline void take_step(const solver_step *step, int column, const double *
     case STEP_GCR_PROJECT: gcr_project((gcr_state *)state, sums, step->index); break;
     case STEP_GCR_LENGTH: gcr_length((gcr_state *)state, sums, step->index, step->length); break;
     case STEP_GCR_RESIDUAL: gcr_residual((gcr_state *)state, sums, step->length); break;
+    case STEP_KEEP_DOTS: keep_dots((scalar *)state + step->index, sums, step->length); break;
     default: break;
     }
 }

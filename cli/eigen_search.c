@@ -1,0 +1,154 @@
+#include "eigen_search.h"
+
+#include "action.h"
+#include "names.h"
+#include "ranks.h"
+#include "result.h"
+#include "smear_options.h"
+#include "terminal.h"
+
+#include <limits.h>
+#include <stdlib.h>
+
+#define SEARCH(member) offsetof(search_settings, member)
+static const option_spec search_options[] = {
+    {"count", &integer_value, SEARCH(count), .help = "Eigenvalues to find", .least = 1,
+     .most = TREFOIL_MAX_EIGENVECTORS, .required = true},
+    {"tol", &positive_value, SEARCH(options.tolerance), .help = "On |A v - value v| for each unit vector v"},
+    {"block", &integer_value, SEARCH(options.block),
+     .help = "Vectors that are multiplied together (default: 2 to 8, by their count)", .least = 1,
+     .most = TREFOIL_MAX_EIGEN_BLOCK},
+    {"max-degree", &integer_value, SEARCH(options.max_degree),
+     .help = "A limit on the degree of the Chebyshev polynomial; 1 is plain Lanczos", .least = 1,
+     .most = INT_MAX},
+    {"max-restarts", &integer_value, SEARCH(options.max_restarts), .help = "Before giving up", .least = 1,
+     .most = INT_MAX},
+    {"seed", &seed_value, SEARCH(options.seed), .help = "Of the random start vectors"},
+    {"start", &path_value, SEARCH(start_path), .help = "Begin with the vectors saved in this file instead"},
+    {0},
+};
+
+search_settings search_defaults(void)
+{
+    search_settings settings = {.options = TREFOIL_EIGEN_DEFAULTS};
+    settings.options.tolerance = 1e-10;
+    return settings;
+}
+
+option_group search_group(search_settings *settings)
+{
+    return (option_group){"Search:", search_options, settings};
+}
+
+bool search_begin(eigen_search *search, const session *session, const trefoil_gauge *gauge,
+                  const search_settings *settings, bool by_slice)
+{
+    *search = (eigen_search){settings->count, .options = settings->options};
+    if (!session_check(session, trefoil_gauge_dims(gauge, search->dims))) return false;
+    search->lists = by_slice ? search->dims[3] : 1;
+    search->values = calloc((size_t)search->lists * search->count, sizeof(double[2]));
+    search->residuals = calloc((size_t)search->lists * search->count, sizeof(double));
+    if (!ranks_agree(search->values && search->residuals))
+        return print_message("%s: out of memory for the results", session->subject);
+    if (settings->start_path &&
+        !session_check(session, trefoil_spinor_load(session->context, settings->start_path, search->dims,
+                                                    &search->start, NULL)))
+        return false;
+    search->options.start = search->start;
+    return session_time(session, &search->start_time);
+}
+
+void search_end(eigen_search *search)
+{
+    trefoil_spinor_destroy(search->vectors);
+    trefoil_spinor_destroy(search->start);
+    free(search->residuals);
+    free(search->values);
+}
+
+/* One row is a plain list. */
+static json_t *describe_rows(const double *numbers, int rows, int length)
+{
+    if (rows == 1) return result_numbers(numbers, length);
+    json_t *list = json_array();
+    for (int k = 0; k < rows; k++)
+        json_array_append_new(list, result_numbers(numbers + (size_t)k * length, length));
+    return list;
+}
+
+static json_t *describe_values(const eigen_search *search)
+{
+    if (!search->is_complex) return describe_rows(search->values, search->lists, search->count);
+    json_t *pairs = describe_rows(search->values, search->count, 2);
+    return search->count == 1 ? json_pack("[o]", pairs) : pairs;
+}
+
+bool search_describe(const eigen_search *search, const session *session, json_t **result)
+{
+    const trefoil_eigen_result *found = &search->result;
+    double now;
+    size_t peak_memory;
+    if (!session_time(session, &now) || !session_peak_memory(session, &peak_memory)) return false;
+    *result = result_join(*result, session_describe_lattice(session, search->dims));
+    *result = result_join(
+        *result,
+        json_pack("{ss so so si sI si si so* sf sI}", "status", outcome_names[found->outcome], "eigenvalues",
+                  describe_values(search), "residuals",
+                  describe_rows(search->residuals, search->lists, search->count), "restarts", found->restarts,
+                  "applications", (json_int_t)found->applications, "block", found->block, "degree",
+                  found->degree, "window", found->degree > 1 ? result_numbers(found->window, 2) : NULL,
+                  "seconds", now - search->start_time, "peak_memory", (json_int_t)peak_memory));
+    return true;
+}
+
+exit_status search_status(const eigen_search *search, const char *subject)
+{
+    const trefoil_eigen_result *found = &search->result;
+    if (found->outcome == TREFOIL_CONVERGED) return STATUS_DONE;
+    print_message("%s: the eigensolver fell short; the worst residual is %.2e after %d restarts (%s)",
+                  subject, found->worst_residual, found->restarts, outcome_names[found->outcome]);
+    return STATUS_FELL_SHORT;
+}
+
+static void print_list(const json_t *values, const json_t *residuals, int slice)
+{
+    for (size_t k = 0; k < json_array_size(values); k++) {
+        const json_t *value = json_array_get(values, k);
+        if (slice >= 0) printf("%5d", slice);
+        printf("%5zu  %19.12e", k, json_is_array(value) ? number_at(value, 0) : number_of(value));
+        if (json_is_array(value)) printf(" %+.12ei", number_at(value, 1));
+        printf("  %9.2e\n", number_at(residuals, k));
+    }
+}
+
+static void print_values(const json_t *result)
+{
+    const json_t *values = json_object_get(result, "eigenvalues"),
+                 *residuals = json_object_get(result, "residuals");
+    const bool by_slice = json_is_array(json_array_get(residuals, 0));
+    const bool is_complex = !by_slice && json_is_array(json_array_get(values, 0));
+    printf("%s%5s  %*s  %9s\n", by_slice ? "    t" : "", "k", is_complex ? 40 : 19, "eigenvalue", "residual");
+    for (size_t t = 0; by_slice && t < json_array_size(values); t++)
+        print_list(json_array_get(values, t), json_array_get(residuals, t), (int)t);
+    if (!by_slice) print_list(values, residuals, -1);
+}
+
+void print_eigen_table(const json_t *result)
+{
+    printf("%s\n", text_in(result, "file"));
+    print_lattice(result);
+    print_smearing(result);
+    printf("  operator    %s\n", text_in(result, "operator"));
+    if (json_object_get(result, "action")) {
+        printf("  action      ");
+        action_print(result);
+    }
+    printf("  search      blocks of %.0f, degree %.0f, %.0f restarts, %.0f applications\n",
+           number_in(result, "block"), number_in(result, "degree"), number_in(result, "restarts"),
+           number_in(result, "applications"));
+    printf("  cost        %.3f s and ", number_in(result, "seconds"));
+    print_bytes(number_in(result, "peak_memory"));
+    printf("%s on %s\n\n", number_in(result, "ranks") > 1 ? " a rank" : "", text_in(result, "device"));
+    print_values(result);
+    putchar('\n');
+}

@@ -1,0 +1,198 @@
+#include "api/eigen.h"
+
+#include "base/memory.h"
+#include "eigen/arnoldi.h"
+#include "eigen/lanczos.h"
+#include "eigen/partners.h"
+#include "gauge/observables.h"
+#include "linop/laplacian.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+static const double USUAL_TOLERANCE = 1e-10;
+
+bool take_eigen_options(trefoil_context *context, trefoil_eigen_options *options,
+                        const trefoil_eigen_options *given, double usual_tolerance)
+{
+    *options = (trefoil_eigen_options)TREFOIL_EIGEN_DEFAULTS;
+    if (!take_options(context, options, sizeof *options, given)) return false;
+    if (options->tolerance == 0) options->tolerance = usual_tolerance;
+    return require(context, isfinite(options->tolerance) && options->tolerance > 0,
+                   "tolerance must be finite and not negative") &&
+           require_range(context, options->block, 0, TREFOIL_MAX_EIGEN_BLOCK, "block") &&
+           require_range(context, options->max_degree, 0, INT32_MAX, "max_degree") &&
+           require_range(context, options->max_restarts, 1, INT32_MAX, "max_restarts") &&
+           require_range(context, options->parity, 0, TREFOIL_PARITY_ODD, "parity");
+}
+
+bool require_eigenvector_count(trefoil_context *context, int count, field_shape column)
+{
+    const int columns = TREFOIL_MAX_COLUMNS / column.layers;
+    return require_range(context, count, 1,
+                         columns < TREFOIL_MAX_EIGENVECTORS ? columns : TREFOIL_MAX_EIGENVECTORS,
+                         "the count of eigenvectors");
+}
+
+static bool take_start_like(trefoil_context *context, const trefoil_spinor *start, field *like)
+{
+    if (!start) return true;
+    if (!require_alike(&(trefoil_spinor){context, *like, NULL, 1}, start, "start", SAME_PARITY)) return false;
+    *like = start->field;
+    return true;
+}
+
+static field no_columns(domain *domain, int spins, int layers, int parity)
+{
+    return (field){domain, .shape = reshaped(spinor_shape(spins, layers), STORAGE_DOUBLE, parity, 0)};
+}
+
+bool take_start(const trefoil_operator *dirac, const trefoil_spinor *start, int parity, field *like)
+{
+    const dirac_operator *action = dirac->dirac;
+    if (action) {
+        *like = no_columns(action->gauge->links.domain, action->spins, action->layers, parity);
+        return take_start_like(dirac->context, start, like);
+    }
+    if (!require(dirac->context, start, "a custom operator needs start vectors, which tell its shape") ||
+        !require_operand(dirac, start, "start"))
+        return false;
+    *like = start->field;
+    return require(dirac->context, parity == PARITY_BOTH && like->shape.parity == PARITY_BOTH,
+                   "the eigenvectors of a custom operator have both parities");
+}
+
+typedef enum { BY_LANCZOS, BY_PARTNERS, BY_ARNOLDI } eigen_method;
+
+/* What the three calls share. The last four are the caller's. */
+typedef struct {
+    trefoil_context *context;
+    int count;
+    trefoil_spinor **vectors;
+    double *values, *residuals;
+    trefoil_eigen_result *result;
+
+    trefoil_eigen_options options;
+    field like;
+    eigen_method method;
+    trefoil_spectrum_end end;
+} eigen_call;
+
+static bool begin_call(eigen_call *call, const trefoil_eigen_options *given)
+{
+    return enter(call->context) && require_given(call->context, call->result, "result") &&
+           take_eigen_options(call->context, &call->options, given, USUAL_TOLERANCE);
+}
+
+static bool has_room(const eigen_call *call, field_shape column, int sectors)
+{
+    const bool halves = call->method == BY_PARTNERS;
+    return require_eigenvector_count(call->context, call->count, column) &&
+           require_room_to_search(call->like.domain, column, sectors, call->count,
+                                  halves ? (call->count + 1) / 2 : call->count,
+                                  halves ? PARITY_EVEN : column.parity, call->options.block);
+}
+
+static void hand_over(const eigen_call *call, eigen_job *job, size_t entries)
+{
+    trefoil_spinor *handle = allocate_handle(call->context, sizeof *handle);
+    if (!handle) return;
+    *handle = (trefoil_spinor){context_retain(call->context), job->vectors, NULL, 1};
+    job->vectors = (field){0};
+    if (call->values)
+        memcpy(call->values, job->values,
+               (call->method == BY_ARNOLDI ? 2 : 1) * entries * sizeof *call->values);
+    if (call->residuals) memcpy(call->residuals, job->residuals, entries * sizeof *call->residuals);
+    *call->result = *job->result;
+    if (call->vectors)
+        *call->vectors = handle;
+    else
+        trefoil_spinor_destroy(handle);
+}
+
+/* The job has its operator and sectors. */
+static void run_call(const eigen_call *call, eigen_job job)
+{
+    const field like = call->like;
+    const field_shape shape = reshaped(like.shape, STORAGE_DOUBLE, like.shape.parity, call->count);
+    if (!has_room(call, shape, job.sectors)) return;
+    const size_t entries = (size_t)job.sectors * call->count;
+    job.vectors = field_create(like.domain, shape, "eigenvectors");
+    job.start = like.shape.columns ? like : (field){0};
+    job.options = &call->options;
+    job.result = &(trefoil_eigen_result){0};
+    job.values = host_allocate(&call->context->report, entries, sizeof(double[2]), "eigenvalues");
+    job.residuals = host_allocate(&call->context->report, entries, sizeof(double), "eigenvalues");
+    if (job.values && job.residuals &&
+        (call->method == BY_ARNOLDI    ? arnoldi(&job, call->end)
+         : call->method == BY_PARTNERS ? lanczos_with_partners(&job)
+                                       : lanczos(&job)))
+        hand_over(call, &job, entries);
+    free(job.residuals);
+    free(job.values);
+    field_release(&job.vectors);
+}
+
+trefoil_status trefoil_eigenvectors(trefoil_operator *dirac, int count, const trefoil_eigen_options *given,
+                                    trefoil_spinor **vectors, double *values, double *residuals,
+                                    trefoil_eigen_result *result)
+{
+    if (vectors) *vectors = NULL;
+    if (!dirac) return TREFOIL_ERROR_ARGUMENT;
+    eigen_call call = {dirac->context, count, vectors, values, residuals, result, .method = BY_LANCZOS};
+    if (!begin_call(&call, given)) return leave(call.context);
+    const int parity = call.options.parity == TREFOIL_PARITY_BOTH
+                           ? PARITY_BOTH
+                           : (int)call.options.parity - TREFOIL_PARITY_EVEN;
+    if (!take_start(dirac, call.options.start, parity, &call.like)) return leave(call.context);
+    if (dirac->dirac && dirac->dirac->masses_are_shifts && parity == PARITY_BOTH && !call.like.shape.columns)
+        call.method = BY_PARTNERS;
+    run_call(&call, (eigen_job){dirac->op, .sectors = 1});
+    return leave(call.context);
+}
+
+static bool require_both_parities(const eigen_call *call)
+{
+    return require(call->context, call->options.parity == TREFOIL_PARITY_BOTH,
+                   "these eigenvectors have both parities");
+}
+
+trefoil_status trefoil_laplacian_eigenvectors(trefoil_gauge *gauge, int directions, int count,
+                                              const trefoil_eigen_options *given, trefoil_spinor **vectors,
+                                              double *values, double *residuals, trefoil_eigen_result *result)
+{
+    if (vectors) *vectors = NULL;
+    if (!gauge) return TREFOIL_ERROR_ARGUMENT;
+    const field links = gauge->gauge->links;
+    eigen_call call = {gauge->context,
+                       count,
+                       vectors,
+                       values,
+                       residuals,
+                       result,
+                       .like = no_columns(links.domain, 1, 1, PARITY_BOTH)};
+    if (begin_call(&call, given) && require_range(call.context, directions, 3, 4, "directions") &&
+        require_both_parities(&call) && take_start_like(call.context, call.options.start, &call.like) &&
+        gauge_require_finite(gauge->gauge)) {
+        laplacian_operator laplacian = laplacian_of(links, directions, NULL);
+        run_call(&call, (eigen_job){&laplacian.op,
+                                    .sectors = directions == 3 ? links.domain->lattice.global[3] : 1});
+    }
+    return leave(call.context);
+}
+
+trefoil_status trefoil_arnoldi(trefoil_operator *dirac, trefoil_spectrum_end end, int count,
+                               const trefoil_eigen_options *given, trefoil_spinor **vectors, double *values,
+                               double *residuals, trefoil_eigen_result *result)
+{
+    if (vectors) *vectors = NULL;
+    if (!dirac) return TREFOIL_ERROR_ARGUMENT;
+    eigen_call call = {dirac->context, count, vectors, values, residuals, result, .method = BY_ARNOLDI, end};
+    if (begin_call(&call, given) && require_range(call.context, end, 0, TREFOIL_LARGEST_MODULUS, "end") &&
+        require_both_parities(&call) && take_start(dirac, call.options.start, PARITY_BOTH, &call.like)) {
+        if (call.options.block == 0) call.options.block = 1;
+        run_call(&call, (eigen_job){dirac->op, .sectors = 1});
+    }
+    return leave(call.context);
+}

@@ -1,0 +1,156 @@
+#include "eigen/matrix.h"
+
+#include "base/memory.h"
+
+#include <lapacke.h>
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+small_matrix matrix_create(report *report, int sectors, int rows, int columns)
+{
+    const size_t entries = (size_t)rows * columns;
+    double complex *data =
+        host_allocate(report, sectors * entries, sizeof *data, "an eigensolver's matrices");
+    return (small_matrix){data, sectors, rows, columns, entries, rows};
+}
+
+small_matrix matrix_part(small_matrix whole, int first_row, int first_column, int rows, int columns)
+{
+    if (whole.data) whole.data = matrix_entry(whole, 0, first_row, first_column);
+    whole.rows = rows;
+    whole.columns = columns;
+    return whole;
+}
+
+void matrix_copy(small_matrix to, small_matrix from)
+{
+    for (int s = 0; to.data && from.data && s < to.sectors; s++)
+        for (int j = 0; j < to.columns; j++)
+            memcpy(matrix_entry(to, s, 0, j), matrix_entry(from, s, 0, j), to.rows * sizeof *to.data);
+}
+
+void matrix_scale(small_matrix a, double factor)
+{
+    for (int s = 0; a.data && s < a.sectors; s++)
+        for (int j = 0; j < a.columns; j++)
+            for (int i = 0; i < a.rows; i++) *matrix_entry(a, s, i, j) *= factor;
+}
+
+void matrix_zero(small_matrix a)
+{
+    for (int s = 0; a.data && s < a.sectors; s++)
+        for (int j = 0; j < a.columns; j++) memset(matrix_entry(a, s, 0, j), 0, a.rows * sizeof *a.data);
+}
+
+static bool require_finite(report *report, const void *values, size_t count)
+{
+    for (size_t k = 0; report_ok(report) && k < count; k++)
+        if (!isfinite(((const double *)values)[k]))
+            report_failure(report, TREFOIL_ERROR_NUMERIC, "the operator's result is not finite");
+    return report_ok(report);
+}
+
+static bool is_usable(comm *comm, small_matrix a)
+{
+    return require_finite(comm->report, a.data, 2 * a.sectors * a.sector_stride);
+}
+
+static bool check_lapack(report *report, int info, const char *routine)
+{
+    if (info == 0) return true;
+    if (info == LAPACK_WORK_MEMORY_ERROR)
+        return report_failure(report, TREFOIL_ERROR_MEMORY, "out of host memory for LAPACK's %s", routine);
+    return report_failure(report, TREFOIL_ERROR_NUMERIC, "LAPACK's %s failed with code %d", routine, info);
+}
+
+static bool share(comm *comm, void *values, size_t bytes)
+{
+    const size_t most = 1 << 30;
+    for (size_t done = 0; done < bytes; done += most)
+        if (!comm_broadcast(comm, (char *)values + done, (int)(bytes - done < most ? bytes - done : most)))
+            return false;
+    return true;
+}
+
+static bool share_matrix(comm *comm, small_matrix a)
+{
+    return share(comm, a.data, a.sectors * a.sector_stride * sizeof *a.data);
+}
+
+bool matrix_diagonalise(comm *comm, small_matrix a, double *values)
+{
+    if (!is_usable(comm, a)) return false;
+    int info = 0;
+#pragma omp parallel for reduction(| : info) if (a.sectors > 1)
+    for (int s = 0; s < a.sectors; s++)
+        info |= LAPACKE_zheevd(LAPACK_COL_MAJOR, 'V', 'U', a.rows, matrix_entry(a, s, 0, 0), a.rows,
+                               values + (size_t)s * a.rows);
+    return check_lapack(comm->report, info, "zheevd") && share_matrix(comm, a) &&
+           share(comm, values, sizeof *values * a.sectors * a.rows);
+}
+
+bool matrix_reflectors(comm *comm, small_matrix a, small_matrix t)
+{
+    if (!is_usable(comm, a)) return false;
+    int info = 0;
+#pragma omp parallel for reduction(| : info) if (a.sectors > 1)
+    for (int s = 0; s < a.sectors; s++)
+        info |= LAPACKE_zgeqrt(LAPACK_COL_MAJOR, a.rows, a.columns, t.rows, matrix_entry(a, s, 0, 0), a.rows,
+                               matrix_entry(t, s, 0, 0), t.rows);
+    return check_lapack(comm->report, info, "zgeqrt") && share_matrix(comm, a) && share_matrix(comm, t);
+}
+
+bool matrix_schur(comm *comm, small_matrix a, small_matrix q, double (*key)(double complex value))
+{
+    const int n = a.rows;
+    small_matrix values = matrix_create(comm->report, 1, n, 1);
+    lapack_int unused = 0;
+    bool ok = is_usable(comm, a) && check_lapack(comm->report,
+                                                 LAPACKE_zgees(LAPACK_COL_MAJOR, 'V', 'N', NULL, n, a.data, n,
+                                                               &unused, values.data, q.data, n),
+                                                 "zgees");
+    for (int k = 0; ok && k < n; k++) {
+        int least = k;
+        for (int i = k + 1; i < n; i++)
+            if (key(*matrix_entry(a, 0, i, i)) < key(*matrix_entry(a, 0, least, least))) least = i;
+        ok = check_lapack(
+            comm->report,
+            LAPACKE_ztrexc_work(LAPACK_COL_MAJOR, 'V', n, a.data, n, q.data, n, least + 1, k + 1), "ztrexc");
+    }
+    free(values.data);
+    return ok && share_matrix(comm, a) && share_matrix(comm, q);
+}
+
+bool matrix_triangular_vectors(comm *comm, small_matrix a, small_matrix vectors)
+{
+    const int n = a.rows;
+    lapack_int found = 0;
+    if (!is_usable(comm, a) || !check_lapack(comm->report,
+                                             LAPACKE_ztrevc(LAPACK_COL_MAJOR, 'R', 'A', NULL, n, a.data, n,
+                                                            NULL, 1, vectors.data, n, n, &found),
+                                             "ztrevc"))
+        return false;
+    for (int j = 0; j < n; j++)
+        matrix_scale(matrix_part(vectors, 0, j, n, 1),
+                     1 / LAPACKE_zlange(LAPACK_COL_MAJOR, 'F', n, 1, matrix_entry(vectors, 0, 0, j), n));
+    return share_matrix(comm, vectors);
+}
+
+bool gauss_quadrature(comm *comm, int count, const double *diagonal, const double *beside, double *nodes,
+                      double *weights)
+{
+    report *report = comm->report;
+    double *vectors =
+        host_allocate(report, (size_t)count * count, sizeof *vectors, "an eigensolver's matrices");
+    bool ok = vectors && require_finite(report, diagonal, count) && require_finite(report, beside, count);
+    if (ok) {
+        memcpy(nodes, diagonal, count * sizeof *nodes);
+        memcpy(weights, beside, count * sizeof *weights);
+        ok = check_lapack(
+            report, LAPACKE_dstevd(LAPACK_COL_MAJOR, 'V', count, nodes, weights, vectors, count), "dstevd");
+    }
+    for (int k = 0; ok && k < count; k++) weights[k] = pow(vectors[(size_t)k * count], 2);
+    free(vectors);
+    return ok && share(comm, nodes, count * sizeof *nodes) && share(comm, weights, count * sizeof *weights);
+}

@@ -1,0 +1,67 @@
+#include "eigen/slices.h"
+
+#include "base/memory.h"
+#include "field/block.h"
+
+#include <stdlib.h>
+
+typedef scalar dot_group[SITE_DOTS];
+
+static int dot_groups(field x) { return (x.shape.columns + SITE_DOTS - 1) / SITE_DOTS; }
+
+/* Sets sums[column of y][group of x][local t] on the device. */
+static void sum_site_dots(field x, field y, dot_group *sums)
+{
+    field sites = field_create(x.domain, plain_shape(STORAGE_DOUBLE, 1, 2 * SITE_DOTS, false),
+                               "an eigensolver's vectors");
+    for (int j = 0; report_ok(field_report(x)) && j < y.shape.columns; j++)
+        for (int first = 0; first < x.shape.columns; first += SITE_DOTS) {
+            const int count = x.shape.columns - first < SITE_DOTS ? x.shape.columns - first : SITE_DOTS;
+            const site_dots_arguments arguments = {
+                {0}, sites.view, field_columns(x, first, count).view, field_columns(y, j, 1).view, count};
+            launch launch = launch_over(field_columns(y, j, 1), KERNEL_site_dots, &arguments);
+            launch.cost =
+                (launch_cost){0, (double)((count + 1) * site_bytes(x.shape) + site_bytes(sites.shape)),
+                              4.0 * COLOUR_REALS * count};
+            device_launch(&launch);
+            device_sum_slices(x.domain, &(slice_sum_arguments){sites.view, 2 * SITE_DOTS, (double *)sums});
+            sums += x.domain->lattice.extent[3];
+        }
+    field_release(&sites);
+}
+
+void slice_dots(field x, field y, scalar *dots)
+{
+    device *device = field_device(x);
+    const lattice *lattice = &x.domain->lattice;
+    const int rows = x.shape.columns, columns = y.shape.columns, slices = lattice->extent[3];
+    const size_t count = (size_t)columns * dot_groups(x) * slices;
+    dot_group *on_device = device_allocate(device, count * sizeof *on_device, "sums");
+    dot_group *sums = host_allocate(device->report, count, sizeof *sums, "sums");
+    sum_site_dots(x, y, on_device);
+    if (device_download(device, sums, on_device, count * sizeof *sums))
+        for (int t = 0; t < slices; t++)
+            for (int i = 0; i < rows; i++)
+                for (int j = 0; j < columns; j++)
+                    dots[((size_t)(lattice->origin[3] + t) * rows + i) * columns + j] =
+                        sums[((size_t)j * dot_groups(x) + i / SITE_DOTS) * slices + t][i % SITE_DOTS];
+    comm_sum(device->comm, (double *)dots, (size_t)2 * lattice->global[3] * rows * columns);
+    free(sums);
+    device_release(device, on_device);
+}
+
+void slice_combine(field y, int keep, field x, const scalar *a)
+{
+    const lattice *lattice = &y.domain->lattice;
+    const int rows = x.shape.columns, columns = y.shape.columns;
+    const coefficients uploaded = upload_matrix(
+        field_device(y), a + (size_t)lattice->origin[3] * rows * columns, lattice->extent[3] * rows, columns);
+    const combine_slices_arguments arguments = {{keep}, y.view, x.view, uploaded, rows, lattice->origin[3]};
+    launch launch = launch_over(y, KERNEL_combine_slices, &arguments);
+    launch.group = columns % 4 ? 1 : 4;
+    launch.cost =
+        (launch_cost){(double)(rows * site_bytes(x.shape)),
+                      (double)site_bytes(y.shape) * (1 + (keep != KEEP_NONE)), 4.0 * COLOUR_REALS * rows};
+    device_launch(&launch);
+    device_release(field_device(y), (void *)uploaded.data);
+}

@@ -1,0 +1,65 @@
+#include "solver/deflate.h"
+
+#include "base/memory.h"
+#include "field/block.h"
+
+#include <stdlib.h>
+
+/* An eigenvalue below this is a zero one, which no solution can make up for. */
+static const double LEAST_VALUE = 1e-20;
+
+/* [mode][column], or null after a failure. */
+static scalar *overlaps_with(const low_modes *modes, field y)
+{
+    scalar *dots = host_allocate(field_report(y), (size_t)modes->vectors.shape.columns * y.shape.columns,
+                                 sizeof *dots, "deflation");
+    if (dots)
+        field_block(
+            &(block_operation){.y = y, .keep = KEEP_ALL, .z = all_columns(modes->vectors), .dots = dots});
+    return dots;
+}
+
+static void add_modes(field y, const low_modes *modes, const scalar *weights)
+{
+    field_block(&(block_operation){.y = y, .keep = KEEP_ALL, .x = all_columns(modes->vectors), .a = weights});
+}
+
+/* With M† r. */
+static scalar *adjoint_overlaps(const low_modes *modes, field r)
+{
+    field image = field_create(r.domain, r.shape, "deflation");
+    modes->op->apply(modes->op, r.shape.parity == PARITY_BOTH ? TREFOIL_PART_FULL : TREFOIL_PART_EVEN_ODD,
+                     true, image, r);
+    scalar *dots = overlaps_with(modes, image);
+    field_release(&image);
+    return dots;
+}
+
+void deflate(linear_system *system, field x, field r, column_mask mask, const int *chosen)
+{
+    const low_modes *modes = system->modes;
+    if (system->precondition) system->precondition(system, r, mask);
+    scalar *weights = system->positive ? overlaps_with(modes, r) : adjoint_overlaps(modes, r),
+           *next = weights;
+    for (int k = 0; weights && k < modes->vectors.shape.columns; k++)
+        for (int j = 0; j < x.shape.columns; j++, next++) {
+            const double shift = system->shifts ? system->shifts[j / system->shift_repeat] : 0;
+            const double value = modes->values[k] + modes->offset + shift;
+            *next =
+                chosen[j] && value > LEAST_VALUE ? (scalar){next->re / value, next->im / value} : (scalar){0};
+        }
+    add_modes(x, modes, weights);
+    free(weights);
+}
+
+field without_modes(const low_modes *modes, field b)
+{
+    const field remainder = field_create(b.domain, b.shape, "deflation");
+    scalar *weights = overlaps_with(modes, b);
+    for (size_t k = 0; weights && k < (size_t)modes->vectors.shape.columns * b.shape.columns; k++)
+        weights[k] = (scalar){-weights[k].re, -weights[k].im};
+    field_copy(remainder, b, ALL_COLUMNS);
+    add_modes(remainder, modes, weights);
+    free(weights);
+    return remainder;
+}
