@@ -1,17 +1,16 @@
 #include "action.h"
 #include "eigen_search.h"
-#include "gauge_input.h"
 #include "options.h"
 #include "result.h"
+#include "smear_options.h"
 #include "terminal.h"
 
 #include <limits.h>
 
 static const command_usage usage = {
     "FILE...", .least = 1, .most = INT_MAX,
-    "Finds the lowest eigenvalues of D^+ D on each gauge file, ascending and repeated by multiplicity, or "
-    "those "
-    "of another operator of the action. 'trefoil laplacian' does so for the covariant Laplacian.\v"
+    "Finds the lowest eigenvalues of D^+ D on each gauge file, ascending and repeated by multiplicity, "
+    "or those of another operator of the action.\v"
     "Examples:\n"
     "  trefoil eigen field.ildg --action hisq --mass 0.01 --count 64\n"
     "  trefoil eigen field.ildg --action clover --kappa 0.13 --csw 1.769 \\\n"
@@ -26,6 +25,7 @@ enum { NO_END = -1 };
 
 typedef struct {
     action_settings action;
+    smear_settings smearing;
     operator_choice which;
     int end; /* a trefoil_spectrum_end */
     search_settings search;
@@ -42,6 +42,7 @@ static const option_spec operator_options[] = {
 static void complete(eigen_settings *settings)
 {
     action_complete(&settings->action);
+    smear_complete(&settings->smearing);
     if (settings->which == OPERATOR_EVEN_ODD) settings->search.options.parity = TREFOIL_PARITY_EVEN;
     if (settings->which != OPERATOR_DIRAC) {
         if (settings->end != NO_END) usage_error("--end is for --operator dirac");
@@ -61,56 +62,52 @@ static trefoil_status find(eigen_search *search, trefoil_operator *dirac, const 
                                 search->residuals, &search->result);
 }
 
-static json_t *describe_input(const char *path, const eigen_settings *settings, int mass_index)
+static json_t *describe_input(const eigen_settings *settings, int mass_index)
 {
-    json_t *result =
-        json_pack("{so ss ss*}", "file", result_path(path), "operator", operator_names[settings->which],
-                  "end", settings->end == NO_END ? NULL : end_names[settings->end]);
-    return result_join(result, action_describe(&settings->action, mass_index));
+    json_t *input = json_pack("{ss ss*}", "operator", operator_names[settings->which], "end",
+                              settings->end == NO_END ? NULL : end_names[settings->end]);
+    input = result_join(input, describe_smearing(&settings->smearing));
+    return result_join(input, action_describe(&settings->action, mass_index));
 }
 
-static exit_status measure_mass(session *session, trefoil_gauge *gauge, const char *path,
-                                trefoil_operator *dirac, const eigen_settings *settings, int mass_index)
+static exit_status measure_mass(campaign_file *file, trefoil_operator *dirac, const eigen_settings *settings,
+                                int mass_index)
 {
     eigen_search search;
-    json_t *result = describe_input(path, settings, mass_index);
-    const bool done =
-        search_begin(&search, session, gauge, &settings->search, false) &&
-        session_check(session,
-                      trefoil_operator_set_mass(dirac, settings->action.masses.values[mass_index])) &&
-        session_check(session, find(&search, dirac, settings)) &&
-        search_describe(&search, session, &result) &&
-        session_publish(session, json_incref(result), print_eigen_table);
-    const exit_status status = done ? search_status(&search, path) : STATUS_FAILED;
-    json_decref(result);
+    const double mass = settings->action.masses.values[mass_index];
+    exit_status status = STATUS_FAILED;
+    if (search_begin(&search, file, &settings->search, false) &&
+        session_check(file->session, trefoil_operator_set_mass(dirac, mass)) &&
+        session_check(file->session, find(&search, dirac, settings)))
+        status = search_publish(&search, file, mass_index, describe_input(settings, mass_index));
     search_end(&search);
     return status;
 }
 
-static exit_status measure_file(session *session, trefoil_gauge *gauge, const char *path, const void *given)
+static exit_status measure_file(campaign_file *file, const void *given)
 {
     const eigen_settings *settings = given;
     const trefoil_operator_options action = action_operator(&settings->action, 0);
     trefoil_operator *dirac = NULL;
-    exit_status status = status_of(session_check(session, trefoil_operator_create(gauge, &action, &dirac)));
+    exit_status status =
+        status_of(smear_links(file->session, &settings->smearing, file->gauge) &&
+                  session_check(file->session, trefoil_operator_create(file->gauge, &action, &dirac)));
     for (int k = 0; status != STATUS_FAILED && k < settings->action.masses.count; k++)
-        status = worse_status(status, measure_mass(session, gauge, path, dirac, settings, k));
+        if (!campaign_has(file, k)) status = worse_status(status, measure_mass(file, dirac, settings, k));
     trefoil_operator_destroy(dirac);
     return status;
 }
 
 exit_status eigen_command(int argc, char **argv)
 {
-    input_settings input = INPUT_DEFAULTS;
-    eigen_settings settings = {action_defaults(), .end = NO_END, .search = search_defaults()};
+    eigen_settings settings = {action_defaults(), SMEAR_DEFAULTS, .end = NO_END, .search = search_defaults()};
     const option_group groups[] = {action_group(&settings.action),
                                    {"Operator:", operator_options, &settings},
                                    link_storage_group(&settings.action.dirac),
+                                   link_smearing_group(&settings.smearing),
                                    search_group(&settings.search),
-                                   read_group(&input.read),
-                                   session_group(&input.session),
                                    {0}};
-    operand_list paths = parse_arguments(argc, argv, &usage, groups);
+    campaign_settings campaign = campaign_parse(argc, argv, &usage, groups, "eigenvectors");
     complete(&settings);
-    return for_each_gauge_file(&input, paths, measure_file, &settings);
+    return campaign_run(&campaign, settings.action.masses.count, measure_file, &settings);
 }

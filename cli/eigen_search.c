@@ -40,11 +40,12 @@ option_group search_group(search_settings *settings)
     return (option_group){"Search:", search_options, settings};
 }
 
-bool search_begin(eigen_search *search, const session *session, const trefoil_gauge *gauge,
-                  const search_settings *settings, bool by_slice)
+bool search_begin(eigen_search *search, const campaign_file *file, const search_settings *settings,
+                  bool by_slice)
 {
+    const session *session = file->session;
     *search = (eigen_search){settings->count, .options = settings->options};
-    if (!session_check(session, trefoil_gauge_dims(gauge, search->dims))) return false;
+    if (!session_check(session, trefoil_gauge_dims(file->gauge, search->dims))) return false;
     search->lists = by_slice ? search->dims[3] : 1;
     search->values = calloc((size_t)search->lists * search->count, sizeof(double[2]));
     search->residuals = calloc((size_t)search->lists * search->count, sizeof(double));
@@ -83,31 +84,14 @@ static json_t *describe_values(const eigen_search *search)
     return search->count == 1 ? json_pack("[o]", pairs) : pairs;
 }
 
-bool search_describe(const eigen_search *search, const session *session, json_t **result)
+static json_t *describe_search(const eigen_search *search)
 {
     const trefoil_eigen_result *found = &search->result;
-    double now;
-    size_t peak_memory;
-    if (!session_time(session, &now) || !session_peak_memory(session, &peak_memory)) return false;
-    *result = result_join(*result, session_describe_lattice(session, search->dims));
-    *result = result_join(
-        *result,
-        json_pack("{ss so so si sI si si so* sf sI}", "status", outcome_names[found->outcome], "eigenvalues",
-                  describe_values(search), "residuals",
-                  describe_rows(search->residuals, search->lists, search->count), "restarts", found->restarts,
-                  "applications", (json_int_t)found->applications, "block", found->block, "degree",
-                  found->degree, "window", found->degree > 1 ? result_numbers(found->window, 2) : NULL,
-                  "seconds", now - search->start_time, "peak_memory", (json_int_t)peak_memory));
-    return true;
-}
-
-exit_status search_status(const eigen_search *search, const char *subject)
-{
-    const trefoil_eigen_result *found = &search->result;
-    if (found->outcome == TREFOIL_CONVERGED) return STATUS_DONE;
-    print_message("%s: the eigensolver fell short; the worst residual is %.2e after %d restarts (%s)",
-                  subject, found->worst_residual, found->restarts, outcome_names[found->outcome]);
-    return STATUS_FELL_SHORT;
+    return json_pack(
+        "{ss so so si sI si si so*}", "status", outcome_names[found->outcome], "eigenvalues",
+        describe_values(search), "residuals", describe_rows(search->residuals, search->lists, search->count),
+        "restarts", found->restarts, "applications", (json_int_t)found->applications, "block", found->block,
+        "degree", found->degree, "window", found->degree > 1 ? result_numbers(found->window, 2) : NULL);
 }
 
 static void print_list(const json_t *values, const json_t *residuals, int slice)
@@ -133,7 +117,7 @@ static void print_values(const json_t *result)
     if (!by_slice) print_list(values, residuals, -1);
 }
 
-void print_eigen_table(const json_t *result)
+static void print_table(const json_t *result)
 {
     printf("%s\n", text_in(result, "file"));
     print_lattice(result);
@@ -151,4 +135,25 @@ void print_eigen_table(const json_t *result)
     printf("%s on %s\n\n", number_in(result, "ranks") > 1 ? " a rank" : "", text_in(result, "device"));
     print_values(result);
     putchar('\n');
+}
+
+exit_status search_publish(const eigen_search *search, campaign_file *file, int index, json_t *input)
+{
+    const trefoil_eigen_result *found = &search->result;
+    double now;
+    size_t peak_memory;
+    if (!session_time(file->session, &now) || !session_peak_memory(file->session, &peak_memory)) {
+        json_decref(input);
+        return STATUS_FAILED;
+    }
+    json_t *result = result_join(json_pack("{so}", "file", result_path(file->path)), input);
+    result = result_join(result, session_describe_lattice(file->session, search->dims));
+    result = result_join(result, describe_search(search));
+    result = result_join(result, json_pack("{sf sI}", "seconds", now - search->start_time, "peak_memory",
+                                           (json_int_t)peak_memory));
+    if (!campaign_publish(file, index, result, print_table, search->vectors)) return STATUS_FAILED;
+    if (found->outcome == TREFOIL_CONVERGED) return STATUS_DONE;
+    print_message("%s: the eigensolver fell short; the worst residual is %.2e after %d restarts (%s)",
+                  file->path, found->worst_residual, found->restarts, outcome_names[found->outcome]);
+    return STATUS_FELL_SHORT;
 }

@@ -2,9 +2,7 @@
  * Functions that return false have said why. eigen_deflation.h has --deflate. */
 #pragma once
 
-#include "arguments.h"
-#include "commands.h"
-#include "session.h"
+#include "campaign.h"
 
 typedef struct {
     int count;
@@ -27,14 +25,10 @@ typedef struct {
 } eigen_search;
 
 /* Makes room for the numbers, loads any start vectors, and starts the clock. End it in either case. */
-bool search_begin(eigen_search *search, const session *session, const trefoil_gauge *gauge,
-                  const search_settings *settings, bool by_slice);
+bool search_begin(eigen_search *search, const campaign_file *file, const search_settings *settings,
+                  bool by_slice);
 void search_end(eigen_search *search);
 
-/* Once the library has filled it in: stops the clock, and joins its members to `*result`. */
-bool search_describe(const eigen_search *search, const session *session, json_t **result);
-
-/* Says so if it fell short. */
-exit_status search_status(const eigen_search *search, const char *subject);
-
-void print_eigen_table(const json_t *result);
+/* Once the library has filled it in: publishes the file's result `index`, and says so if it fell short. Takes
+ * over `input`, which describes the operator. */
+exit_status search_publish(const eigen_search *search, campaign_file *file, int index, json_t *input);

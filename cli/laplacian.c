@@ -1,6 +1,4 @@
 #include "eigen_search.h"
-#include "gauge_input.h"
-#include "options.h"
 #include "result.h"
 #include "smear_options.h"
 
@@ -9,8 +7,7 @@
 static const command_usage usage = {
     "FILE...", .least = 1, .most = INT_MAX,
     "Finds the lowest eigenvalues of the covariant Laplacian on each gauge file, with periodic boundaries: "
-    "those "
-    "of the whole lattice, or those of each time slice, as distillation needs.\v"
+    "those of the whole lattice, or those of each time slice, as distillation needs.\v"
     "Examples:\n"
     "  trefoil laplacian field.ildg --count 16\n"
     "  trefoil laplacian field.ildg --count 32 --slices \\\n"
@@ -28,39 +25,32 @@ static const option_spec operator_options[] = {
     {0},
 };
 
-static exit_status measure_file(session *session, trefoil_gauge *gauge, const char *path, const void *given)
+static exit_status measure_file(campaign_file *file, const void *given)
 {
     const laplacian_settings *settings = given;
     const int directions = settings->by_slice ? 3 : 4;
     eigen_search search;
-    json_t *result = result_join(
-        json_pack("{so ss si}", "file", result_path(path), "operator", "laplacian", "directions", directions),
-        describe_smearing(&settings->smearing));
-    const bool done =
-        search_begin(&search, session, gauge, &settings->search, settings->by_slice) &&
-        smear_links(session, &settings->smearing, gauge) &&
-        session_check(session, trefoil_laplacian_eigenvectors(gauge, directions, search.count,
-                                                              &search.options, &search.vectors, search.values,
-                                                              search.residuals, &search.result)) &&
-        search_describe(&search, session, &result) &&
-        session_publish(session, json_incref(result), print_eigen_table);
-    const exit_status status = done ? search_status(&search, path) : STATUS_FAILED;
-    json_decref(result);
+    exit_status status = STATUS_FAILED;
+    if (search_begin(&search, file, &settings->search, settings->by_slice) &&
+        smear_links(file->session, &settings->smearing, file->gauge) &&
+        session_check(file->session, trefoil_laplacian_eigenvectors(
+                                         file->gauge, directions, search.count, &search.options,
+                                         &search.vectors, search.values, search.residuals, &search.result))) {
+        json_t *input = json_pack("{ss si}", "operator", "laplacian", "directions", directions);
+        status = search_publish(&search, file, 0, result_join(input, describe_smearing(&settings->smearing)));
+    }
     search_end(&search);
     return status;
 }
 
 exit_status laplacian_command(int argc, char **argv)
 {
-    input_settings input = INPUT_DEFAULTS;
     laplacian_settings settings = {.smearing = SMEAR_DEFAULTS, .search = search_defaults()};
     const option_group groups[] = {{"Operator:", operator_options, &settings},
                                    link_smearing_group(&settings.smearing),
                                    search_group(&settings.search),
-                                   read_group(&input.read),
-                                   session_group(&input.session),
                                    {0}};
-    operand_list paths = parse_arguments(argc, argv, &usage, groups);
+    campaign_settings campaign = campaign_parse(argc, argv, &usage, groups, "eigenvectors");
     smear_complete(&settings.smearing);
-    return for_each_gauge_file(&input, paths, measure_file, &settings);
+    return campaign_run(&campaign, 1, measure_file, &settings);
 }

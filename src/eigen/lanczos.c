@@ -122,6 +122,7 @@ static void wait_for_more(lanczos_state *l, int raised)
 
 static double cluster_width(const lanczos_state *l)
 {
+    if (l->search.job->copy_distance > 0) return l->search.job->copy_distance;
     return CLUSTER_TOLERANCES *
            fmax(l->search.job->options->tolerance, LEAST_RESIDUAL * l->filter.window.top);
 }

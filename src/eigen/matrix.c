@@ -137,20 +137,36 @@ bool matrix_triangular_vectors(comm *comm, small_matrix a, small_matrix vectors)
     return share_matrix(comm, vectors);
 }
 
-bool gauss_quadrature(comm *comm, int count, const double *diagonal, const double *beside, double *nodes,
-                      double *weights)
+/* Of a tridiagonal matrix: `count` eigenvalues from the index `first`, and the squared first entries of their
+ * vectors. */
+static bool find_nodes(report *report, int rows, const double *diagonal, const double *beside, int first,
+                       int count, double *nodes, double *weights)
+{
+    enum { DIAGONAL, BESIDE, VALUES, VECTORS };
+    double *room =
+        host_allocate(report, (size_t)(VECTORS + count) * rows, sizeof *room, "an eigensolver's matrices");
+    if (!room) return false;
+    double *own_diagonal = memcpy(room, diagonal, rows * sizeof *room),
+           *own_beside = memcpy(room + (size_t)BESIDE * rows, beside, rows * sizeof *room),
+           *values = room + (size_t)VALUES * rows, *vectors = room + (size_t)VECTORS * rows;
+    lapack_int found = 0, supports[2 * LOW_NODES];
+    const int info = LAPACKE_dstevr(LAPACK_COL_MAJOR, 'V', 'I', rows, own_diagonal, own_beside, 0, 0,
+                                    first + 1, first + count, 0, &found, values, vectors, rows, supports);
+    for (int k = 0; k < count; k++) {
+        nodes[k] = values[k];
+        weights[k] = pow(vectors[(size_t)k * rows], 2);
+    }
+    free(room);
+    return check_lapack(report, info, "dstevr");
+}
+
+bool gauss_quadrature(comm *comm, int steps, const double *diagonal, const double *beside, quadrature *found)
 {
     report *report = comm->report;
-    double *vectors =
-        host_allocate(report, (size_t)count * count, sizeof *vectors, "an eigensolver's matrices");
-    bool ok = vectors && require_finite(report, diagonal, count) && require_finite(report, beside, count);
-    if (ok) {
-        memcpy(nodes, diagonal, count * sizeof *nodes);
-        memcpy(weights, beside, count * sizeof *weights);
-        ok = check_lapack(
-            report, LAPACKE_dstevd(LAPACK_COL_MAJOR, 'V', count, nodes, weights, vectors, count), "dstevd");
-    }
-    for (int k = 0; ok && k < count; k++) weights[k] = pow(vectors[(size_t)k * count], 2);
-    free(vectors);
-    return ok && share(comm, nodes, count * sizeof *nodes) && share(comm, weights, count * sizeof *weights);
+    double unused;
+    found->count = steps < LOW_NODES ? steps : LOW_NODES;
+    return require_finite(report, diagonal, steps) && require_finite(report, beside, steps) &&
+           find_nodes(report, steps, diagonal, beside, 0, found->count, found->nodes, found->weights) &&
+           find_nodes(report, steps, diagonal, beside, steps - 1, 1, &found->highest, &unused) &&
+           share(comm, found, sizeof *found);
 }

@@ -46,6 +46,12 @@ bool matrix_schur(comm *comm, small_matrix a, small_matrix q, double (*key)(doub
 /* Sets the columns of a triangular `vectors` to the unit right eigenvectors of the triangular a. */
 bool matrix_triangular_vectors(comm *comm, small_matrix a, small_matrix vectors);
 
-/* The nodes, ascending, and weights of the Gauss quadrature that a Lanczos recurrence defines. */
-bool gauss_quadrature(comm *comm, int count, const double *diagonal, const double *beside, double *nodes,
-                      double *weights);
+enum { LOW_NODES = 32 };
+
+/* The Gauss quadrature that a Lanczos recurrence defines: its lowest nodes, ascending, and the highest. */
+typedef struct {
+    int count;
+    double nodes[LOW_NODES], weights[LOW_NODES], highest;
+} quadrature;
+
+bool gauss_quadrature(comm *comm, int steps, const double *diagonal, const double *beside, quadrature *found);

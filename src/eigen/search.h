@@ -12,6 +12,9 @@ typedef struct {
     const trefoil_eigen_options *options; /* with a tolerance */
     double *values, *residuals;           /* [sector][vector]; Arnoldi's values are complex */
     trefoil_eigen_result *result;
+    /* If it is given, only values that are this close count as copies, whatever the tolerance. Looking for
+     * further copies takes long. */
+    double copy_distance;
 } eigen_job;
 
 /* The three blocks of a search's `work`. The first holds the vectors that join the basis next. */

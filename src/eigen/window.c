@@ -21,7 +21,7 @@ typedef struct {
     int steps;
     bool is_exhausted;            /* the nodes are eigenvalues */
     double norms[MOST_STEPS + 1]; /* of the recurrence's vectors, which are scaled only as they are used */
-    double diagonal[MOST_STEPS], nodes[MOST_STEPS], weights[MOST_STEPS];
+    double diagonal[MOST_STEPS];
 } recurrence;
 
 /* y = keep y + factor x. Returns |y|^2, and sets *dot = <z, y> unless that is null, both over all columns. */
@@ -59,15 +59,16 @@ static void take_step(search *s, recurrence *r)
 }
 
 /* Rounding gives a recurrence second copies of its nodes, and the cut must not be one of those. */
-static spectral_window read_window(const recurrence *r, double share)
+static spectral_window read_window(const quadrature *q, double share)
 {
-    const double lowest = r->nodes[0], highest = r->nodes[r->steps - 1], range = highest - lowest;
-    spectral_window window = {lowest, highest, highest + 0.04 * fmax(range, fabs(highest)) + 1e-30};
+    const double lowest = q->nodes[0], range = q->highest - lowest;
+    spectral_window window = {lowest, q->nodes[q->count - 1],
+                              q->highest + 0.04 * fmax(range, fabs(q->highest)) + 1e-30};
     double below = 0;
-    for (int k = 1; k < r->steps; k++) {
-        below += r->weights[k - 1];
-        if (below < share || r->nodes[k] - r->nodes[k - 1] < 1e-9 * range) continue;
-        window.cut = r->nodes[k];
+    for (int k = 1; k < q->count; k++) {
+        below += q->weights[k - 1];
+        if (below < share || q->nodes[k] - q->nodes[k - 1] < 1e-9 * range) continue;
+        window.cut = q->nodes[k];
         break;
     }
     return window;
@@ -92,9 +93,9 @@ spectral_window find_window(search *s)
     r->norms[0] = sqrt(update(first, 1, 0, second, second, NULL));
     for (int steps = FIRST_STEPS;; steps = (int)fmin(MOST_STEPS, 1.25 * steps)) {
         while (r->steps < steps && !r->is_exhausted) take_step(s, r);
-        if (!gauss_quadrature(search_comm(s), r->steps, r->diagonal, r->norms + 1, r->nodes, r->weights))
-            break;
-        window = read_window(r, share);
+        quadrature found = {0};
+        if (!gauss_quadrature(search_comm(s), r->steps, r->diagonal, r->norms + 1, &found)) break;
+        window = read_window(&found, share);
         if (is_sharp(r, window) || !report_progress(search_report(s), "finding eigenvectors", 0)) break;
     }
     free(r);

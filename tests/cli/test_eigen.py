@@ -102,3 +102,14 @@ class Search(CommandTest):
             ("--count 2 --operator dirac --max-degree 3", "--max-degree"),
         ]:
             self.assert_refused(f"eigen field {HISQ} {options}", 2, naming)
+
+
+class SavedVectors(CommandTest):
+    def test_saved_vectors_start_another_search(self) -> None:
+        self.generate()
+        words = f"eigen field {HISQ} --operator even-odd --count 4 --smear stout --smear-weight 0.1"
+        first = self.result(f"{words} --save-eigenvectors saved")
+        self.assertEqual(first["saved"], "saved/field.0.eigenvectors")
+        again = self.result(f"{words} --start {first['saved']}")
+        self.assert_close(again["eigenvalues"], first["eigenvalues"], 1e-8)
+        self.assert_refused(f"eigen field {CLOVER} --count 2 --start {first['saved']}", 1, "start")

@@ -1,3 +1,4 @@
+#include "api/handles.h"
 #include "support/eigenvectors.h"
 #include "support/multigrids.h"
 #include "usable.h"
@@ -53,25 +54,52 @@ static void one_rank_has_a_bad_start(void)
     assert_usable(twin.lattice);
 }
 
-/* The limits pass from a refusal, through failures on the way, to success. */
-static void one_rank_is_short_of_memory(void)
+static const trefoil_eigen_options brief = {sizeof brief, .max_degree = 3, .max_restarts = 1};
+
+static trefoil_status search_with_partners(const twin_operator *twin)
 {
+    return trefoil_eigenvectors(twin->dirac, 6, &brief, NULL, NULL, NULL, &(trefoil_eigen_result){0});
+}
+
+static trefoil_status search_slices(const twin_operator *twin)
+{
+    return trefoil_laplacian_eigenvectors(twin->gauge, 3, 2, &brief, NULL, NULL, NULL,
+                                          &(trefoil_eigen_result){0});
+}
+
+static trefoil_status search_by_arnoldi(const twin_operator *twin)
+{
+    return trefoil_arnoldi(twin->dirac, 0, 2, &brief, NULL, NULL, NULL, &(trefoil_eigen_result){0});
+}
+
+static trefoil_status set_up_deflation(const twin_operator *twin)
+{
+    return trefoil_deflation_setup(twin->dirac, 3, &brief, NULL);
+}
+
+/* The limit passes from a refusal, through failures on the way, to success. */
+static void check_limits(trefoil_status (*work)(const twin_operator *twin))
+{
+    trefoil_context_options options = row_options(3);
+    use_own_context(&options);
+    const twin_operator twin = staggered_twin(whole_lattice(&options, least_lattice));
+    device *device = &test_context()->device;
     trefoil_status status = TREFOIL_ERROR_MEMORY;
     int failures = -1;
-    for (size_t limit = 32 << 10; status != TREFOIL_OK; limit += limit / 16, failures++) {
-        const size_t mark = begin_variant("a limit of %zu", limit);
-        trefoil_context_options context = row_options(3);
-        if (is_last_rank()) context.memory_limit = limit;
-        use_own_context(&context);
-        const twin_operator twin = staggered_twin(whole_lattice(&context, least_lattice));
-        trefoil_eigen_options options = default_search;
-        trefoil_eigen_result result;
-        options.max_restarts = 1;
-        status = agreed(trefoil_eigenvectors(twin.dirac, 20, &options, NULL, NULL, NULL, &result));
+    for (size_t room = 64 << 10; status != TREFOIL_OK; room += 4 << 10, failures++) {
+        if (is_last_rank()) device->capacity = device->used + room;
+        status = agreed(work(&twin));
         if (status != TREFOIL_OK) assert_fails(status, TREFOIL_ERROR_MEMORY, "bytes");
-        release_since(mark);
     }
     assert_true(failures > 0);
+}
+
+static void one_rank_is_short_of_memory(void)
+{
+    check_limits(search_with_partners);
+    check_limits(search_slices);
+    check_limits(search_by_arnoldi);
+    check_limits(set_up_deflation);
 }
 
 int main(void)

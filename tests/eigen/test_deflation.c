@@ -54,7 +54,7 @@ static void check_precision(trefoil_precision precision)
     const twin_operator twin = light_staggered_twin();
     const int plain = iterations_in(&twin, precision);
     deflate(&twin, MODES, 0);
-    assert_at_most(iterations_in(&twin, precision), plain / 2);
+    assert_at_most(iterations_in(&twin, precision), 0.5 * plain);
 }
 
 static void each_precision_gains(void) { for_each_precision(check_precision); }
