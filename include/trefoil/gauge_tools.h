@@ -37,6 +37,27 @@ typedef struct {
 TREFOIL_API trefoil_status trefoil_gauge_smear(const trefoil_gauge *gauge,
                                                const trefoil_smear_options *options, trefoil_gauge *smeared);
 
+/* The weight of each single path, as in docs/conventions.md. The defaults are those of Fat7. */
+typedef struct {
+    size_t size;
+    double one_link, three_staple, five_staple, seven_staple, lepage; /* in the fat links */
+    double three_links;
+} trefoil_fatten_options;
+
+#define TREFOIL_FATTEN_DEFAULTS                                                  \
+    {                                                                            \
+        sizeof(trefoil_fatten_options), 0.125, 0.0625, 0.015625, 1.0 / 384, 0, 0 \
+    }
+
+/* One level of a staggered action's smearing, of any matrices. The fields are distinct and on the same
+ * lattice, and either result may be null. */
+TREFOIL_API trefoil_status trefoil_gauge_fatten(const trefoil_gauge *gauge,
+                                                const trefoil_fatten_options *options,
+                                                trefoil_gauge *fat_links, trefoil_gauge *long_links);
+
+/* Projects each link to U(3), as HISQ does between its two levels. */
+TREFOIL_API trefoil_status trefoil_gauge_unitarize(trefoil_gauge *gauge);
+
 /* ---- The Wilson flow ---- */
 
 typedef struct {

@@ -1,4 +1,5 @@
 #include "api/handles.h"
+#include "gauge/fat_links.h"
 #include "gauge/fixing.h"
 #include "gauge/flow.h"
 #include "gauge/observables.h"
@@ -29,6 +30,48 @@ trefoil_status trefoil_gauge_smear(const trefoil_gauge *handle, const trefoil_sm
         require_weights(context, &options))
         gauge_smear(handle->gauge, &options, smeared->gauge);
     return leave(context);
+}
+
+static bool require_result(const trefoil_gauge *handle, const trefoil_gauge *result, const char *name)
+{
+    return !result || (require_like_gauge(handle, result, name) &&
+                       require(handle->context, result != handle, "gauge and %s must be distinct", name));
+}
+
+/* A field without memory if there is no result. */
+static field begin_result(trefoil_gauge *result)
+{
+    return result && gauge_begin_change(result->gauge) ? result->gauge->links : (field){0};
+}
+
+trefoil_status trefoil_gauge_fatten(const trefoil_gauge *handle, const trefoil_fatten_options *given,
+                                    trefoil_gauge *fat_links, trefoil_gauge *long_links)
+{
+    if (!handle) return TREFOIL_ERROR_ARGUMENT;
+    trefoil_context *context = handle->context;
+    trefoil_fatten_options options = TREFOIL_FATTEN_DEFAULTS;
+    if (!enter(context) || !take_options(context, &options, sizeof options, given)) return leave(context);
+    const path_weights weights = {options.one_link, options.three_staple, options.five_staple,
+                                  options.seven_staple, options.lepage};
+    const double sum = weights.one + weights.three + weights.five + weights.seven + weights.lepage;
+    if (require(context, isfinite(sum + options.three_links), "the weights must be finite") &&
+        require_result(handle, fat_links, "fat_links") && require_result(handle, long_links, "long_links") &&
+        require(context, !fat_links || fat_links != long_links,
+                "fat_links and long_links must be distinct") &&
+        gauge_require_finite(handle->gauge)) {
+        const field fat = begin_result(fat_links), three = begin_result(long_links);
+        if (report_ok(&context->report))
+            make_fat_links(fat, three, handle->gauge->links, weights, options.three_links);
+    }
+    return leave(context);
+}
+
+trefoil_status trefoil_gauge_unitarize(trefoil_gauge *handle)
+{
+    if (!handle) return TREFOIL_ERROR_ARGUMENT;
+    if (enter(handle->context) && gauge_require_finite(handle->gauge) && gauge_begin_change(handle->gauge))
+        project_to_unitary(handle->gauge->links);
+    return leave(handle->context);
 }
 
 trefoil_status trefoil_gauge_flow(trefoil_gauge *handle, const trefoil_flow_options *given,

@@ -43,7 +43,7 @@ static void multiply_three(field three, field links, double weight)
     device_launch(&launch);
 }
 
-static void project(field links)
+void project_to_unitary(field links)
 {
     const project_links_arguments arguments = {{0}, links.view};
     launch launch = launch_over(links, KERNEL_project_links, &arguments);
@@ -53,13 +53,24 @@ static void project(field links)
 
 static void smear(field fat, field three, field padded_links, path_weights weights, double naik)
 {
-    field padded = padded_like(fat, padded_links);
-    fatten(padded, padded_links, weights);
-    field_unpad(fat, padded);
-    field_release(&padded);
-    padded = padded_like(three, padded_links);
-    multiply_three(padded, padded_links, naik);
-    field_unpad(three, padded);
+    if (fat.domain) {
+        field padded = padded_like(fat, padded_links);
+        fatten(padded, padded_links, weights);
+        field_unpad(fat, padded);
+        field_release(&padded);
+    }
+    if (three.domain) {
+        field padded = padded_like(three, padded_links);
+        multiply_three(padded, padded_links, naik);
+        field_unpad(three, padded);
+        field_release(&padded);
+    }
+}
+
+void make_fat_links(field fat, field three, field links, path_weights weights, double naik)
+{
+    field padded = field_pad(links, DEPTH);
+    smear(fat, three, padded, weights, naik);
     field_release(&padded);
 }
 
@@ -68,9 +79,7 @@ void make_asqtad_links(field fat, field three, field links, double u0)
     const double per_pair = 1 / (u0 * u0);
     const path_weights weights = {5.0 / 8, per_pair / 16, pow(per_pair, 2) / 64, pow(per_pair, 3) / 384,
                                   -pow(per_pair, 2) / 16};
-    field padded = field_pad(links, DEPTH);
-    smear(fat, three, padded, weights, -per_pair / 24);
-    field_release(&padded);
+    make_fat_links(fat, three, links, weights, -per_pair / 24);
 }
 
 void make_hisq_links(field fat, field three, field links, double naik_epsilon)
@@ -81,7 +90,7 @@ void make_hisq_links(field fat, field three, field links, double naik_epsilon)
     field unitary = field_create(padded.domain, padded.shape, "smeared links");
     fatten(unitary, padded, fat7);
     field_release(&padded);
-    project(unitary);
+    project_to_unitary(unitary);
     padded_refresh(unitary, DEPTH);
     smear(fat, three, unitary, second, -(1 + naik_epsilon) / 24);
     field_release(&unitary);

@@ -1,4 +1,7 @@
+#include "reference/smearing.h"
 #include "support/smeared_links.h"
+
+#include <math.h>
 
 static const double tolerance = 1e-14;
 
@@ -102,6 +105,38 @@ static void small_singular_values_are_raised_to_one(void)
     }
 }
 
+static void hisq_can_be_put_together_from_its_steps(void)
+{
+    const reference_gauge links = reference_gauge_create(fitting_lattice(), ROUGH_LINKS, 1);
+    trefoil_gauge *first = make_gauge(links.lattice), *second = make_gauge(links.lattice);
+    assert_ok(trefoil_gauge_fatten(upload_gauge(links), NULL, first, NULL));
+    assert_ok(trefoil_gauge_unitarize(first));
+    trefoil_fatten_options weights = TREFOIL_FATTEN_DEFAULTS;
+    weights.one_link = 1;
+    weights.lepage = -1.0 / 8;
+    weights.three_links = -1.0 / 24;
+    smeared_links actual, expected;
+    assert_ok(trefoil_gauge_fatten(first, &weights, second, NULL));
+    actual.fat_links = download_gauge(second);
+    assert_ok(trefoil_gauge_fatten(first, &weights, NULL, second));
+    actual.long_links = download_gauge(second);
+    reference_hisq_links(links, 0, &expected.fat_links, &expected.long_links);
+    assert_smeared_links_near(actual, expected, tolerance);
+}
+
+static void bad_weights_and_results_are_named(void)
+{
+    trefoil_gauge *gauge = make_gauge(tiny_lattice), *other = make_gauge(tiny_lattice);
+    trefoil_fatten_options weights = TREFOIL_FATTEN_DEFAULTS;
+    weights.three_links = NAN;
+    assert_fails(trefoil_gauge_fatten(gauge, &weights, other, NULL), TREFOIL_ERROR_ARGUMENT, "finite");
+    assert_fails(trefoil_gauge_fatten(gauge, NULL, NULL, gauge), TREFOIL_ERROR_ARGUMENT, "distinct");
+    assert_fails(trefoil_gauge_fatten(gauge, NULL, other, other), TREFOIL_ERROR_ARGUMENT, "distinct");
+    assert_fails(trefoil_gauge_fatten(gauge, NULL, make_gauge(thin_lattice), NULL), TREFOIL_ERROR_ARGUMENT,
+                 "fat_links");
+    assert_int_equal(trefoil_gauge_unitarize(NULL), TREFOIL_ERROR_ARGUMENT);
+}
+
 int main(void)
 {
     const test_case cases[] = {
@@ -112,6 +147,8 @@ int main(void)
         TEST_ON(ON_NARROW, zero_links_at_an_open_boundary_stay_zero),
         TEST_ON(ON_NARROW, directions_of_zero_singular_value_are_dropped),
         TEST_ON(ON_NARROW, small_singular_values_are_raised_to_one),
+        TEST_ON(ON_EACH_DEVICE, hisq_can_be_put_together_from_its_steps),
+        TEST_ON(ON_PORTABLE, bad_weights_and_results_are_named),
     };
     return run_on_backends(cases, COUNT(cases));
 }
