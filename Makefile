@@ -13,7 +13,7 @@ MAKEFLAGS += --no-print-directory
 .PHONY: all install demo test lint configure clean
 
 all: configure
-	cmake --build $(BUILD) --parallel $(JOBS) --target trefoil trefoil_command
+	cmake --build $(BUILD) --parallel $(JOBS) --target trefoil trefoil_command trefoil_milc
 
 install: all
 	cmake --build $(BUILD) --target trefoil_manual

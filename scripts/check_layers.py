@@ -24,7 +24,7 @@ LAYERS = [
     "io",
     "api",
 ]
-CLIENTS = ["cli", "examples"]
+CLIENTS = ["cli", "compat", "examples"]
 
 
 def sources(folder: Path) -> list[Path]:
