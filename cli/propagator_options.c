@@ -2,6 +2,7 @@
 
 #include "multigrid_options.h"
 #include "options.h"
+#include "terminal.h"
 
 #include <limits.h>
 #include <string.h>
@@ -46,7 +47,9 @@ int propagator_groups(propagator_settings *settings, option_group groups[MOST_PR
                                 solver_group(&settings->solver),
                                 link_storage_group(&settings->action.dirac),
                                 multigrid_group(&settings->setup.choices),
-                                setup_file_group(&settings->setup)};
+                                setup_file_group(&settings->setup),
+                                deflation_group(&settings->deflation),
+                                saved_group(&settings->saved)};
     _Static_assert(sizeof own <= MOST_PROPAGATOR_GROUPS * sizeof *own, "there is room for all groups");
     memcpy(groups, own, sizeof own);
     return sizeof own / sizeof *own;
@@ -57,5 +60,10 @@ void propagator_complete(propagator_settings *settings)
     action_complete(&settings->action);
     smear_complete(&settings->smearing);
     setup_complete(&settings->setup, settings->action.dirac.action, &settings->solver);
+    deflation_complete(&settings->deflation, &settings->solver, &settings->setup.choices);
+    if (settings->saved.eigenvectors && !settings->deflation.count)
+        usage_error("--load-eigenvectors needs --deflate, and does not apply to multigrid");
+    if (settings->saved.eigenvectors && settings->deflation.tolerance > 0)
+        usage_error("--deflate-tol does not apply to --load-eigenvectors");
     hadron_complete(&settings->hadrons, settings->action.dirac.action);
 }

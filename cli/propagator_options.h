@@ -1,7 +1,9 @@
 /* What `propagator` is asked to measure on each gauge field. */
 #pragma once
 
+#include "eigen_deflation.h"
 #include "propagator_hadrons.h"
+#include "propagator_saved.h"
 #include "setup.h"
 #include "smear_options.h"
 
@@ -11,6 +13,8 @@ typedef struct {
     hadron_settings hadrons;
     trefoil_solver_options solver;
     setup_settings setup;
+    deflation_settings deflation;
+    saved_settings saved;
 } propagator_settings;
 
 enum { MOST_PROPAGATOR_GROUPS = 16 };

@@ -1,6 +1,8 @@
 #include "propagator_quarks.h"
 
-#include "ranks.h"
+#include "multigrid_result.h"
+#include "result.h"
+#include "solves.h"
 #include "terminal.h"
 
 #include <stdlib.h>
@@ -45,9 +47,8 @@ static bool make_set(const quark_fields *fields, propagator_set *set, trefoil_sp
     set->masses = masses;
     shape.columns *= masses;
     set->solves = calloc((size_t)shape.columns, sizeof *set->solves);
-    if (!ranks_agree(set->solves != NULL))
-        return print_message("%s: out of memory for the results", session->subject);
     bool made =
+        session_has_memory(session, set->solves) &&
         session_check(session, trefoil_spinor_create(session->context, fields->dims, &shape, &set->all));
     for (int k = 0; made && k < masses; k++)
         made = session_check(
@@ -80,6 +81,34 @@ static bool make_sets(quark_fields *fields)
            make_set(fields, &fields->sequential, shape, hadrons->sink_times.count > 0);
 }
 
+/* Low modes belong to one mass and twist, unless the quarks are staggered. */
+static bool make_operators(quark_fields *fields, trefoil_gauge *gauge)
+{
+    const propagator_settings *settings = fields->settings;
+    const trefoil_operator_options action = action_operator(&settings->action, 0);
+    const bool has_other_quark =
+        has_partner_mass(&settings->hadrons) || (settings->hadrons.sink_times.count && action.mu != 0);
+    trefoil_spinor_options shape = TREFOIL_SPINOR_DEFAULTS;
+    if (!session_check(fields->session, trefoil_operator_create(gauge, &action, &fields->dirac)) ||
+        !session_check(fields->session, trefoil_operator_shapes(fields->dirac, &shape, NULL)))
+        return false;
+    if (settings->deflation.count && has_other_quark && shape.spins == 4 &&
+        !session_check(fields->session, trefoil_operator_create(gauge, &action, &fields->undeflated)))
+        return false;
+    fields->quarks.dirac = fields->dirac;
+    fields->partners.dirac = fields->sequential.dirac =
+        fields->undeflated ? fields->undeflated : fields->dirac;
+    return true;
+}
+
+/* The same noise on every file would not average out over an ensemble. */
+static uint64_t seed_for_file(const campaign_file *file, uint64_t seed)
+{
+    for (const char *digit = text_in(file->ledger.identity, "checksum"); *digit; digit++)
+        seed = 131 * seed + (unsigned char)*digit;
+    return seed;
+}
+
 /* The partner's mass may be the lightest. */
 static bool make_setup(quark_fields *fields)
 {
@@ -89,14 +118,14 @@ static bool make_setup(quark_fields *fields)
     return setup_make(fields->session, &settings->setup, fields->dirac, &masses, &fields->setup_seconds);
 }
 
-bool quarks_prepare(quark_fields *fields, session *session, const propagator_settings *settings,
-                    trefoil_gauge *gauge)
+bool quarks_prepare(quark_fields *fields, const campaign_file *file, const propagator_settings *settings)
 {
-    *fields = (quark_fields){.session = session, .settings = settings};
-    trefoil_operator_options action = action_operator(&settings->action, 0);
-    return session_check(session, trefoil_gauge_dims(gauge, fields->dims)) && fits_lattice(fields) &&
-           smear_links(session, &settings->smearing, gauge) && make_gaussian_links(fields, gauge) &&
-           session_check(session, trefoil_operator_create(gauge, &action, &fields->dirac)) &&
+    *fields =
+        (quark_fields){file, file->session, settings,
+                       .noise_seed = seed_for_file(file, settings->hadrons.source.seed), .deflated_mass = -1};
+    return session_check(file->session, trefoil_gauge_dims(file->gauge, fields->dims)) &&
+           fits_lattice(fields) && smear_links(file->session, &settings->smearing, file->gauge) &&
+           make_gaussian_links(fields, file->gauge) && make_operators(fields, file->gauge) &&
            make_sets(fields) && (!has_setup_apart(settings) || make_setup(fields));
 }
 
@@ -107,6 +136,8 @@ void quarks_release(quark_fields *fields)
     release_set(&fields->quark_at_sink);
     release_set(&fields->partners);
     release_set(&fields->quarks);
+    json_decref(fields->deflation);
+    trefoil_operator_destroy(fields->undeflated);
     trefoil_operator_destroy(fields->dirac);
     trefoil_gauge_destroy(fields->gaussian_links);
 }
@@ -121,14 +152,43 @@ trefoil_source_options quarks_source(const quark_fields *fields, int origin_inde
     const hadron_settings *hadrons = &fields->settings->hadrons;
     trefoil_source_options source = hadrons->source;
     memcpy(source.origin, hadrons->origins.values[origin_index], sizeof source.origin);
+    source.seed = fields->noise_seed;
     source.smearing = quarks_gaussian(fields, hadrons->source_smearing);
     return source;
+}
+
+bool quarks_deflate(quark_fields *fields, int mass_index)
+{
+    const propagator_settings *settings = fields->settings;
+    if (!settings->deflation.count || !has_solves(settings) || fields->deflated_mass == mass_index)
+        return true;
+    json_decref(fields->deflation);
+    fields->deflation = NULL;
+    const bool done =
+        session_check(fields->session,
+                      trefoil_operator_set_mass(fields->dirac, settings->action.masses.values[mass_index])) &&
+        (settings->saved.eigenvectors
+             ? load_low_modes(fields->file, &settings->saved, mass_index, settings->deflation.count,
+                              fields->dirac, &fields->deflation)
+             : deflation_set_up(fields->session, &settings->deflation, fields->dirac, &fields->deflation));
+    fields->deflated_mass = done ? mass_index : -1;
+    return done;
 }
 
 bool quarks_solve(const quark_fields *fields, const propagator_set *set, const double *masses,
                   const trefoil_source_options *source)
 {
     return session_check(fields->session,
-                         trefoil_source_solve(fields->dirac, masses, set->masses, source,
+                         trefoil_source_solve(set->dirac, masses, set->masses, source,
                                               &fields->settings->solver, set->all, set->solves));
+}
+
+exit_status quarks_review(json_t *result, const quark_fields *fields, const propagator_set *set, int mass)
+{
+    const trefoil_solve_result *solves = solves_of(fields, set, mass);
+    json_t *multigrid;
+    if (!describe_multigrid(fields->session, set->dirac, solves, fields->columns, &multigrid))
+        return STATUS_FAILED;
+    json_object_update_new(result, multigrid);
+    return solves_converged(fields->file->path, solves, fields->columns) ? STATUS_DONE : STATUS_FELL_SHORT;
 }

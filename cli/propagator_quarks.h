@@ -7,17 +7,23 @@
 /* The propagators of some masses from one source. */
 typedef struct {
     int masses;
+    trefoil_operator *dirac; /* that solves for them */
     trefoil_spinor *all, *each[MOST_LIST_VALUES];
     trefoil_solve_result *solves; /* for each mass and column */
 } propagator_set;
 
 typedef struct {
+    const campaign_file *file;
     session *session;
     const propagator_settings *settings;
     int dims[4], columns; /* of one propagator */
     trefoil_operator *dirac;
+    trefoil_operator *undeflated;  /* null unless the partner cannot share the quark's low modes */
     trefoil_gauge *gaussian_links; /* null unless they are smeared apart */
     double setup_seconds;          /* of a multigrid set-up that is made before the solves */
+    uint64_t noise_seed;           /* for this file */
+    int deflated_mass;             /* the index of the one whose low modes `dirac` has, or -1 */
+    json_t *deflation;             /* what a result says of those; may be null */
 
     /* Those that are not needed have no masses. */
     propagator_set quarks;   /* of a group of masses that are solved for together */
@@ -26,13 +32,19 @@ typedef struct {
 } quark_fields;
 
 /* Smears the links if that is asked for, and makes the rest. Release the fields even after a failure. */
-bool quarks_prepare(quark_fields *fields, session *session, const propagator_settings *settings,
-                    trefoil_gauge *gauge);
+bool quarks_prepare(quark_fields *fields, const campaign_file *file, const propagator_settings *settings);
 void quarks_release(quark_fields *fields);
+
+/* Loaded quarks may need no solves at all. */
+static inline bool has_solves(const propagator_settings *settings)
+{
+    return !settings->saved.propagators || has_partner(&settings->hadrons) ||
+           settings->hadrons.sink_times.count;
+}
 
 static inline bool has_setup_apart(const propagator_settings *settings)
 {
-    return settings->solver.solver == TREFOIL_SOLVER_MULTIGRID;
+    return has_solves(settings) && settings->solver.solver == TREFOIL_SOLVER_MULTIGRID;
 }
 
 static inline const trefoil_solve_result *solves_of(const quark_fields *fields, const propagator_set *set,
@@ -46,6 +58,12 @@ trefoil_gaussian quarks_gaussian(const quark_fields *fields, smearing_steps smea
 /* The quark's source at one of the origins. */
 trefoil_source_options quarks_source(const quark_fields *fields, int origin_index);
 
+/* Finds or loads any low modes for the group of masses that begins with this one, unless they are at hand. */
+bool quarks_deflate(quark_fields *fields, int mass_index);
+
 /* Takes as many masses as the set has. */
 bool quarks_solve(const quark_fields *fields, const propagator_set *set, const double *masses,
                   const trefoil_source_options *source);
+
+/* Adds multigrid's choices to the result if the solves of that mass used it, and says if they fell short. */
+exit_status quarks_review(json_t *result, const quark_fields *fields, const propagator_set *set, int mass);

@@ -56,7 +56,8 @@ static trefoil_source_options sequential_source(const sink_work *work, int sink_
 static bool set_twist(const quark_fields *fields, double sign)
 {
     const double mu = fields->settings->action.dirac.mu;
-    return mu == 0 || session_check(fields->session, trefoil_operator_set_twist(fields->dirac, sign * mu));
+    return mu == 0 ||
+           session_check(fields->session, trefoil_operator_set_twist(fields->sequential.dirac, sign * mu));
 }
 
 /* The partner runs backwards, which turns its twist, and the sequential propagator continues its line. */
@@ -69,7 +70,7 @@ static bool solve_sequential(const sink_work *work, int sink_time)
     return set_twist(fields, 1) && solved;
 }
 
-static exit_status add_sink_time(json_t *list, const sink_work *work, int sink_time)
+static exit_status add_sink_time(json_t *result, const sink_work *work, int sink_time)
 {
     const quark_fields *fields = work->fields;
     const quark_pair *pair = work->pair;
@@ -79,10 +80,8 @@ static exit_status add_sink_time(json_t *list, const sink_work *work, int sink_t
         json_pack("{si so}", "sink_time", sink_time, "solves", solves_list(solves, fields->columns));
     bool done = add_three_points(entry, &work->plan, work->hadrons->source_channel, fields->sequential.all,
                                  pair->partner ? pair->partner : pair->quark);
-    json_array_append_new(list, entry);
-    if (!done) return STATUS_FAILED;
-    return solves_converged(fields->session->subject, solves, fields->columns) ? STATUS_DONE
-                                                                               : STATUS_FELL_SHORT;
+    json_array_append_new(json_object_get(result, "three_point"), entry);
+    return done ? quarks_review(result, fields, &fields->sequential, 0) : STATUS_FAILED;
 }
 
 exit_status measure_sinks(json_t *result, const quark_fields *fields, const quark_pair *pair)
@@ -98,7 +97,6 @@ exit_status measure_sinks(json_t *result, const quark_fields *fields, const quar
                                    add_further_sinks(result, &work));
     if (hadrons->sink_times.count) json_object_set_new(result, "three_point", json_array());
     for (int k = 0; k < hadrons->sink_times.count && status != STATUS_FAILED; k++)
-        status = worse_status(status, add_sink_time(json_object_get(result, "three_point"), &work,
-                                                    hadrons->sink_times.values[k]));
+        status = worse_status(status, add_sink_time(result, &work, hadrons->sink_times.values[k]));
     return status;
 }

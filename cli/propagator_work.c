@@ -1,18 +1,17 @@
 #include "propagator_work.h"
 
-#include "multigrid_result.h"
 #include "propagator_sinks.h"
+#include "propagator_table.h"
 #include "result.h"
 #include "solves.h"
 
 #include <string.h>
 
-/* Results go by origin, and then by mass. The masses are solved for in groups: all together, or each alone.
- */
+/* Results are numbered by origin, and then by mass. The masses are solved for in groups: all together, or
+ * each alone. */
 typedef struct {
     quark_fields fields;
-    const char *path;
-    result_sink *sink;
+    campaign_file *file;
     int partners_origin;  /* whose partner of a mass of its own is at hand, or -1 */
     double solve_seconds; /* each mass's equal share of its group's time */
 } measurement;
@@ -53,12 +52,14 @@ static bool solve_partners(measurement *work, int first)
 
 static bool solve_group(measurement *work, int first)
 {
-    const quark_fields *fields = &work->fields;
+    quark_fields *fields = &work->fields;
     const trefoil_source_options source = quarks_source(fields, origin_of(work, first));
     const double *masses = fields->settings->action.masses.values + mass_of(work, first);
+    const bool loads = fields->settings->saved.propagators;
     double start, end;
-    if (!session_time(fields->session, &start) || !solve_partners(work, first) ||
-        !quarks_solve(fields, &fields->quarks, masses, &source) || !session_time(fields->session, &end))
+    if (!quarks_deflate(fields, mass_of(work, first)) || !session_time(fields->session, &start) ||
+        !solve_partners(work, first) || !(loads || quarks_solve(fields, &fields->quarks, masses, &source)) ||
+        !session_time(fields->session, &end))
         return false;
     work->solve_seconds = (end - start) / fields->quarks.masses;
     return true;
@@ -67,7 +68,7 @@ static bool solve_group(measurement *work, int first)
 static json_t *describe_input(const measurement *work, int index)
 {
     const propagator_settings *settings = work->fields.settings;
-    json_t *result = json_pack("{so}", "file", result_path(work->path));
+    json_t *result = json_pack("{so}", "file", result_path(work->file->path));
     result = result_join(result, session_describe_lattice(work->fields.session, work->fields.dims));
     result = result_join(result, describe_smearing(&settings->smearing));
     result = result_join(result, action_describe(&settings->action, mass_of(work, index)));
@@ -75,14 +76,18 @@ static json_t *describe_input(const measurement *work, int index)
         result, hadron_describe(&settings->hadrons, settings->action.dirac.action, origin_of(work, index)));
 }
 
-/* Each result has an equal share of the set-up. */
+/* Each result has an equal share of the set-up, and of its low modes. */
 static json_t *describe_cost(const measurement *work, double further_seconds, size_t peak_memory)
 {
-    const propagator_settings *settings = work->fields.settings;
-    const double setup_seconds = work->fields.setup_seconds / propagator_result_count(settings);
+    const quark_fields *fields = &work->fields;
+    const json_t *modes = json_object_get(fields->deflation, "deflation");
+    const int sharers = fields->settings->hadrons.origins.count * fields->quarks.masses;
+    const double setup_seconds = modes ? number_in(modes, "seconds") / sharers
+                                       : fields->setup_seconds / propagator_result_count(fields->settings);
     return json_pack("{sf so* sf si sI}", "seconds", setup_seconds + work->solve_seconds + further_seconds,
-                     "setup_seconds", has_setup_apart(settings) ? json_real(setup_seconds) : NULL,
-                     "solve_seconds", work->solve_seconds, "masses_together", work->fields.quarks.masses,
+                     "setup_seconds",
+                     modes || has_setup_apart(fields->settings) ? json_real(setup_seconds) : NULL,
+                     "solve_seconds", work->solve_seconds, "masses_together", fields->quarks.masses,
                      "peak_memory", (json_int_t)peak_memory);
 }
 
@@ -101,42 +106,59 @@ static exit_status add_measurements(json_t **result, const measurement *work, co
     return status;
 }
 
+static exit_status add_quark(json_t *result, const measurement *work, int index, int quark)
+{
+    const quark_fields *fields = &work->fields;
+    const propagator_settings *settings = fields->settings;
+    if (settings->saved.propagators)
+        return status_of(load_propagator(work->file, &settings->saved, index, settings->solver.tolerance,
+                                         result, fields->quarks.each[quark]));
+    json_object_update_new(result,
+                           solves_describe(solves_of(fields, &fields->quarks, quark), fields->columns));
+    return quarks_review(result, fields, &fields->quarks, quark);
+}
+
+static exit_status add_partner(json_t *result, const quark_fields *fields, int partner)
+{
+    if (!fields->partners.masses) return STATUS_DONE;
+    json_object_set_new(result, "partner_solves",
+                        solves_list(solves_of(fields, &fields->partners, partner), fields->columns));
+    return quarks_review(result, fields, &fields->partners, partner);
+}
+
 static exit_status report_result(measurement *work, int index)
 {
     const quark_fields *fields = &work->fields;
-    const int columns = fields->columns, quark = mass_of(work, index) % fields->quarks.masses;
+    const int quark = mass_of(work, index) % fields->quarks.masses;
     const int partner = fields->partners.masses > 1 ? quark : 0;
     const quark_pair pair = {origin_of(work, index), *partner_masses(work, index), fields->quarks.each[quark],
                              fields->partners.each[partner]};
-    const trefoil_solve_result *solves = solves_of(fields, &fields->quarks, quark);
-    const trefoil_solve_result *partner_solves =
-        pair.partner ? solves_of(fields, &fields->partners, partner) : NULL;
-    json_t *multigrid;
-    if (!describe_multigrid(fields->session, fields->dirac, solves, columns, &multigrid))
-        return STATUS_FAILED;
-    json_t *result = result_join(describe_input(work, index), solves_describe(solves, columns));
-    result = result_join(result, multigrid);
-    if (partner_solves) json_object_set_new(result, "partner_solves", solves_list(partner_solves, columns));
-    exit_status status = add_measurements(&result, work, &pair);
-    if (status == STATUS_FAILED) json_decref(result);
-    if (status == STATUS_FAILED || !work->sink->take(work->sink, fields->session, index, result, pair.quark))
-        return STATUS_FAILED;
-    bool converged = solves_converged(work->path, solves, columns);
-    if (partner_solves) converged &= solves_converged(work->path, partner_solves, columns);
-    return converged ? status : STATUS_FELL_SHORT;
+    json_t *result = describe_input(work, index);
+    json_object_update(result, fields->deflation);
+    exit_status status = add_quark(result, work, index, quark);
+    if (status != STATUS_FAILED) status = worse_status(status, add_partner(result, fields, partner));
+    if (status != STATUS_FAILED) status = worse_status(status, add_measurements(&result, work, &pair));
+    if (status != STATUS_FAILED)
+        return campaign_publish(work->file, index, result, print_propagator_table, pair.quark)
+                   ? status
+                   : STATUS_FAILED;
+    json_decref(result);
+    return STATUS_FAILED;
 }
 
+/* Multigrid's set-up passes from one solve to the next, and changes with them. For the same bits as in an
+ * unbroken run, the solves that used it are made again. */
 static bool is_wanted(const measurement *work, int first, int count)
 {
     for (int index = first; index < first + count; index++)
-        if (!work->sink->has || !work->sink->has(work->sink, index)) return true;
+        if (number_in(ledger_stored(&work->file->ledger, index), "levels") != 1) return true;
     return false;
 }
 
 static exit_status measure_group(measurement *work, int first)
 {
     const int count = work->fields.quarks.masses;
-    if (!is_wanted(work, first, count)) return STATUS_DONE;
+    if (work->file->store_failed || !is_wanted(work, first, count)) return STATUS_DONE;
     if (!solve_group(work, first)) return STATUS_FAILED;
     exit_status status = STATUS_DONE;
     for (int index = first; index < first + count; index++)
@@ -144,15 +166,26 @@ static exit_status measure_group(measurement *work, int first)
     return status;
 }
 
-exit_status propagator_measure(session *session, trefoil_gauge *gauge, const char *path,
-                               const propagator_settings *settings, result_sink *sink)
+/* Low modes serve one group of masses, so then all origins of a group come before the next group. */
+static exit_status measure_groups(measurement *work)
 {
-    measurement work = {.path = path, .sink = sink, .partners_origin = -1};
-    bool prepared = quarks_prepare(&work.fields, session, settings, gauge);
-    exit_status status = status_of(prepared);
-    for (int first = 0; prepared && first < propagator_result_count(settings);
-         first += work.fields.quarks.masses)
-        status = worse_status(status, measure_group(&work, first));
+    const propagator_settings *settings = work->fields.settings;
+    const int masses = settings->action.masses.count, origins = settings->hadrons.origins.count;
+    const int size = work->fields.quarks.masses;
+    exit_status status = STATUS_DONE;
+    for (int turn = 0; turn < origins * masses / size; turn++) {
+        const int first =
+            settings->deflation.count ? turn % origins * masses + turn / origins * size : turn * size;
+        status = worse_status(status, measure_group(work, first));
+    }
+    return status;
+}
+
+exit_status propagator_measure(campaign_file *file, const void *settings)
+{
+    measurement work = {.file = file, .partners_origin = -1};
+    const exit_status status =
+        quarks_prepare(&work.fields, file, settings) ? measure_groups(&work) : STATUS_FAILED;
     quarks_release(&work.fields);
     return status;
 }

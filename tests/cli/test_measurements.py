@@ -52,15 +52,16 @@ class FreeField(MeasurementTest):
             self.assert_near(result["correlators"][channel], wall_nucleon(DIMS, 0.4, parity), 1e-9)
 
     def test_noise_estimates_a_point_at_each_site(self) -> None:
+        """A heavy quark keeps the variance small."""
         origins = "/".join(f"{x},{y},{z},0" for x in range(4) for y in range(2) for z in range(2))
-        wanted = [16 * value for value in point_meson(DIMS, "g5", (0.4, 0.4), (0, 0, 0), [])]
+        wanted = [16 * value for value in point_meson(DIMS, "g5", (10, 10), (0, 0, 0), [])]
         for options, columns, channels in ("z2", 4, MESONS), ("z4 --dilution time", 1, ["g5"]):
-            results = self.results(f"{SOLVE} --tol 1e-6 --source {options} --origin {origins}")
+            results = self.results(f"{SOLVE} --mass 10 --source {options} --origin {origins}")
             self.assertEqual(
                 (len(results[0]["solves"]), list(results[0]["correlators"])), (columns, channels)
             )
             means = [sum(values) / len(results) for values in zip(*map(pion, results))]
-            self.assert_close(means[:2], [value.real for value in wanted[:2]], 0.2)
+            self.assert_close(means[:2], [value.real for value in wanted[:2]], 0.05)
 
 
 class RoughField(MeasurementTest):
@@ -96,6 +97,14 @@ class RoughField(MeasurementTest):
             self.assertEqual(cases, [(0, 1), (0, 0.5), (3, 1), (3, 0.5)])
             alone = self.result(f"{words} --mass 0.5 --origin 1,1,0,3")
             self.assert_near(pion(results[3]), pion(alone), 1e-8)
+
+    def test_each_file_and_seed_has_its_own_noise(self) -> None:
+        self.run_command("convert field same --format nersc")
+        words = f"{SOLVE} --source z2"
+        first, other_file, again = map(pion, self.results(f"{words} same field"))
+        self.assertEqual(first, again)
+        for other in other_file, pion(self.result(f"{words} --noise-seed 2")):
+            self.assertGreater(abs(other[1] / first[1] - 1), 1e-4)
 
     def test_smeared_links_are_those_of_the_smear_command(self) -> None:
         self.run_command("smear field smooth --method hyp --weight 0.75,0.6,0.3 --steps 2")

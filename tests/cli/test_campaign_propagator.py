@@ -1,0 +1,23 @@
+"""Campaigns whose results share low modes and partners."""
+
+from stored import StoreTest, read_results
+
+
+class SharedWork(StoreTest):
+    def test_runs_go_on_with_the_same_low_modes_and_partners(self) -> None:
+        """A folder in the place of the last propagator stops a run before its last result."""
+        self.generate("field", "--dims 4,2,2,4")
+        store, obstacle = self.folder / "out.h5", self.folder / "quarks/field.3.propagators"
+        for action in "wilson --source z2 --sink-times 1,2 --wall-sink", "staggered --momenta 1,0,0":
+            words = f"propagator field --action {action} --mass 0.3,0.1 --origin 0,0,0,0/1,0,0,3"
+            words += " --partner-mass 0.5 --deflate 4 --results out.h5 --save-propagators quarks"
+            self.run_command(words)
+            wanted = read_results(store)
+            store.unlink()
+            obstacle.unlink()
+            obstacle.mkdir()
+            self.assertEqual(len(self.results(words, status=1)), 4)
+            obstacle.rmdir()
+            self.assertEqual(len(self.results(words)), 1)
+            self.assertEqual(read_results(store), wanted)
+            store.unlink()
