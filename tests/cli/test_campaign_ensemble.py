@@ -31,12 +31,13 @@ class Ensembles(StoreTest):
 
     def test_killed_and_extended_ensembles_have_the_same_bits(self) -> None:
         for kind in "ildg", "milc":
-            self.results(ensemble(f"whole-{kind}", 12, f"--format {kind}"))
-            words = ensemble(kind, 11, f"--format {kind}")
+            options = f"--format {kind} --overrelaxations 40"  # slow enough to be caught at work
+            self.results(ensemble(f"whole-{kind}", 12, options))
+            words = ensemble(kind, 11, options)
             for seconds, number in (0, signal.SIGKILL), (0.002, signal.SIGKILL), (0.005, signal.SIGTERM):
                 self.kill_after(words, 1, seconds, number)
             self.results(words)
-            self.assertEqual(self.result(ensemble(kind, 12, f"--format {kind}"))["sweeps"], 25)
+            self.assertEqual(self.result(ensemble(kind, 12, options))["sweeps"], 25)
             self.assertEqual(self.bytes_in(kind, f"*.{kind}"), self.bytes_in(f"whole-{kind}", f"*.{kind}"))
         self.assertGreaterEqual(self.kills, 2)
         self.assertEqual(len(read_results(self.folder / "milc/ensemble.h5")["results"]), 12)
