@@ -63,7 +63,15 @@ static void release_set(propagator_set *set)
     free(set->solves);
 }
 
-/* Quarks with one spin are staggered, and their masses share a multi-shift solve. */
+/* Quarks with one spin are staggered, and their masses share a multi-shift solve. A mass of zero cannot, and
+ * must not take the others with it if it fails. */
+static int masses_together(const real_list *masses, int spins)
+{
+    for (int k = 0; k < masses->count; k++)
+        if (masses->values[k] == 0) return 1;
+    return spins == 1 ? masses->count : 1;
+}
+
 static bool make_sets(quark_fields *fields)
 {
     const hadron_settings *hadrons = &fields->settings->hadrons;
@@ -71,7 +79,7 @@ static bool make_sets(quark_fields *fields)
     if (!session_check(fields->session, trefoil_source_shape(fields->dirac, &hadrons->source, &shape)))
         return false;
     fields->columns = shape.columns;
-    const int group = shape.spins == 1 ? fields->settings->action.masses.count : 1;
+    const int group = masses_together(&fields->settings->action.masses, shape.spins);
     const int partners = has_partner_mass(hadrons) ? 1 : has_partner(hadrons) ? group : 0;
     const bool has_sinks = hadrons->wall_sink || hadrons->sink_smearing.steps;
     return make_set(fields, &fields->quarks, shape, group) &&

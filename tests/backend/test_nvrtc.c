@@ -66,7 +66,7 @@ static void tuned_stencils_compile(void **state)
     const twisted_arguments doublet = {.form = {dividing, CLOVER_TERM}};
     const domain_wall_arguments wall = {.form = {split, 1}};
     const staggered_arguments hisq = {.form = {{{BOUNDED_LINK, 0}, {8, 1}}, 9, 9, 1, 1, 0, 8}};
-    const dense_product_arguments coarse = {.form = {48, 48, HOPS, 1, 1, 1, 1}},
+    const dense_product_arguments coarse = {.form = {48, 48, HOPS, 1, 1, 1, 1, 0}},
                                   tiled = {.form = {48, 48, HOPS, 1, 1, 1, 1, 1}};
     const program programs[] = {
         program_of((launch){KERNEL_dense_product, STORAGE_SINGLE, .arguments = &coarse}, 12, NULL),

@@ -82,8 +82,9 @@ class Actions(CommandTest):
         self.assertEqual([solve["status"] for solve in light["solves"]], ["max-iterations"] * 3)
 
     def test_singular_mass_spares_the_others(self) -> None:
-        results = self.results(f"{SOLVE} --action twisted --mass=-4,1", status=1)
-        self.assertEqual([result["mass"] for result in results], [1])
+        for quarks in ["twisted --mass=-4,1", "hisq --mass 0,1", "staggered --mass 1,0"]:
+            results = self.results(f"{SOLVE} --action {quarks}", status=1)
+            self.assertEqual([result["mass"] for result in results], [1])
 
     def test_coefficients_by_slice(self) -> None:
         constant = pion(self.result(f"{MOBIUS} --b5 1.5 --c5 0.5"))
