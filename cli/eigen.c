@@ -70,16 +70,33 @@ static json_t *describe_input(const eigen_settings *settings, int mass_index)
     return result_join(input, action_describe(&settings->action, mass_index));
 }
 
-static exit_status measure_mass(campaign_file *file, trefoil_operator *dirac, const eigen_settings *settings,
-                                int mass_index)
+/* A staggered mass only adds its square to the eigenvalues, so the first one's search serves them all. */
+static int masses_in_search(const eigen_settings *settings)
+{
+    const bool is_staggered = settings->action.dirac.action >= TREFOIL_ACTION_STAGGERED;
+    return is_staggered && settings->which != OPERATOR_DIRAC ? settings->action.masses.count : 1;
+}
+
+static bool has_all(const campaign_file *file, int first, int count)
+{
+    for (int k = first; k < first + count; k++)
+        if (!campaign_has(file, k)) return false;
+    return true;
+}
+
+static exit_status measure_masses(campaign_file *file, trefoil_operator *dirac,
+                                  const eigen_settings *settings, int first, int count)
 {
     eigen_search search;
-    const double mass = settings->action.masses.values[mass_index];
-    exit_status status = STATUS_FAILED;
-    if (search_begin(&search, file, &settings->search, false) &&
-        session_check(file->session, trefoil_operator_set_mass(dirac, mass)) &&
-        session_check(file->session, find(&search, dirac, settings)))
-        status = search_publish(&search, file, mass_index, describe_input(settings, mass_index));
+    const double *masses = settings->action.masses.values;
+    exit_status status =
+        status_of(search_begin(&search, file, &settings->search, false) &&
+                  session_check(file->session, trefoil_operator_set_mass(dirac, masses[first])) &&
+                  session_check(file->session, find(&search, dirac, settings)));
+    for (int k = first; status != STATUS_FAILED && k < first + count; k++) {
+        if (k > first) search_shift(&search, masses[k] * masses[k] - masses[k - 1] * masses[k - 1]);
+        status = worse_status(status, search_publish(&search, file, k, describe_input(settings, k)));
+    }
     search_end(&search);
     return status;
 }
@@ -88,12 +105,14 @@ static exit_status measure_file(campaign_file *file, const void *given)
 {
     const eigen_settings *settings = given;
     const trefoil_operator_options action = action_operator(&settings->action, 0);
+    const int count = masses_in_search(settings);
     trefoil_operator *dirac = NULL;
     exit_status status =
         status_of(smear_links(file->session, &settings->smearing, file->gauge) &&
                   session_check(file->session, trefoil_operator_create(file->gauge, &action, &dirac)));
-    for (int k = 0; status != STATUS_FAILED && k < settings->action.masses.count; k++)
-        if (!campaign_has(file, k)) status = worse_status(status, measure_mass(file, dirac, settings, k));
+    for (int first = 0; status != STATUS_FAILED && first < settings->action.masses.count; first += count)
+        if (!has_all(file, first, count))
+            status = worse_status(status, measure_masses(file, dirac, settings, first, count));
     trefoil_operator_destroy(dirac);
     return status;
 }

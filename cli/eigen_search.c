@@ -67,6 +67,12 @@ void search_end(eigen_search *search)
     free(search->values);
 }
 
+void search_shift(eigen_search *search, double shift)
+{
+    for (int k = 0; k < search->lists * search->count; k++) search->values[k] += shift;
+    for (int k = 0; k < 2; k++) search->result.window[k] += shift;
+}
+
 /* One row is a plain list. */
 static json_t *describe_rows(const double *numbers, int rows, int length)
 {
@@ -137,7 +143,7 @@ static void print_table(const json_t *result)
     putchar('\n');
 }
 
-exit_status search_publish(const eigen_search *search, campaign_file *file, int index, json_t *input)
+exit_status search_publish(eigen_search *search, campaign_file *file, int index, json_t *input)
 {
     const trefoil_eigen_result *found = &search->result;
     double now;
@@ -151,6 +157,7 @@ exit_status search_publish(const eigen_search *search, campaign_file *file, int 
     result = result_join(result, describe_search(search));
     result = result_join(result, json_pack("{sf sI}", "seconds", now - search->start_time, "peak_memory",
                                            (json_int_t)peak_memory));
+    search->start_time = now;
     if (!campaign_publish(file, index, result, print_table, search->vectors)) return STATUS_FAILED;
     if (found->outcome == TREFOIL_CONVERGED) return STATUS_DONE;
     print_message("%s: the eigensolver fell short; the worst residual is %.2e after %d restarts (%s)",

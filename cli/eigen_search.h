@@ -29,6 +29,9 @@ bool search_begin(eigen_search *search, const campaign_file *file, const search_
                   bool by_slice);
 void search_end(eigen_search *search);
 
+/* Adds to real eigenvalues, and to the window. */
+void search_shift(eigen_search *search, double shift);
+
 /* Once the library has filled it in: publishes the file's result `index`, and says so if it fell short. Takes
- * over `input`, which describes the operator. */
-exit_status search_publish(const eigen_search *search, campaign_file *file, int index, json_t *input);
+ * over `input`, which describes the operator. The clock starts again. */
+exit_status search_publish(eigen_search *search, campaign_file *file, int index, json_t *input);

@@ -35,7 +35,7 @@ static scalar *adjoint_overlaps(const low_modes *modes, field r)
     return dots;
 }
 
-void deflate(linear_system *system, field x, field r, column_mask mask, const int *chosen)
+void deflate_solution(linear_system *system, field x, field r, column_mask mask, const int *chosen)
 {
     const low_modes *modes = system->modes;
     if (system->precondition) system->precondition(system, r, mask);

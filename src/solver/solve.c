@@ -78,8 +78,8 @@ static void deflate_selected(mixed_solve *s)
     outer_solve *outer = &s->outer;
     if (!s->stage.is_deflated || !choose_selected(s, goes_on)) return;
     const column_mask mask = chosen_mask(outer);
-    deflate(outer->system, field_parity(outer->x, outer->system->parity), outer->residual, mask,
-            outer->host_flags);
+    deflate_solution(outer->system, field_parity(outer->x, outer->system->parity), outer->residual, mask,
+                     outer->host_flags);
     refresh_residuals(outer);
     choose_selected(s, NULL);
     for (solve_column *column = outer->columns; column < outer->columns + outer->count; column++)
