@@ -4,7 +4,7 @@ import itertools
 import math
 from collections.abc import Callable
 
-from command import CLOVER, CommandTest
+from command import CLOVER, SMALL_MULTIGRID, CommandTest, pion
 from free_field import Momentum
 
 DIMS = [4, 4, 4, 8]
@@ -113,3 +113,21 @@ class SavedVectors(CommandTest):
         again = self.result(f"{words} --start {first['saved']}")
         self.assert_close(again["eigenvalues"], first["eigenvalues"], 1e-8)
         self.assert_refused(f"eigen field {CLOVER} --count 2 --start {first['saved']}", 1, "start")
+
+
+class Deflation(CommandTest):
+    def test_multigrid_takes_the_modes_for_its_coarsest_level(self) -> None:
+        self.generate()
+        words = f"propagator field {CLOVER} {SMALL_MULTIGRID} --coarse-iterations 1"
+        plain, deflated = self.result(words), self.result(f"{words} --deflate 8")
+        self.assertEqual(deflated["multigrid"]["deflate"], 8)
+        self.assertNotIn("deflation", deflated)
+        self.assert_close(pion(deflated), pion(plain), 1e-7)
+        self.assert_refused(f"{words} --deflate 129", 1, "only 128 dimensions")
+
+    def test_wrong_options(self) -> None:
+        words = f"propagator field {CLOVER}"
+        self.assert_refused(f"{words} --deflate 4 --solver gcr", 2, "cg or multigrid")
+        self.assert_refused(f"{words} --deflate 4 --even-odd symmetric", 2, "asymmetric")
+        self.assert_refused(f"{words} --deflate-tol 1e-5", 2, "needs --deflate")
+        self.assert_refused(f"{words} --deflate 257 --solver multigrid", 2, "at most 256")
