@@ -7,6 +7,9 @@
 #include <stdlib.h>
 #include <string.h>
 
+/* Columns of workspace that let LAPACK work in blocks. */
+enum { BLOCK_COLUMNS = 64 };
+
 small_matrix matrix_create(report *report, int sectors, int rows, int columns)
 {
     const size_t entries = (size_t)rows * columns;
@@ -58,10 +61,14 @@ static bool is_usable(comm *comm, small_matrix a)
 
 static bool check_lapack(report *report, int info, const char *routine)
 {
-    if (info == 0) return true;
-    if (info == LAPACK_WORK_MEMORY_ERROR)
-        return report_failure(report, TREFOIL_ERROR_MEMORY, "out of host memory for LAPACK's %s", routine);
-    return report_failure(report, TREFOIL_ERROR_NUMERIC, "LAPACK's %s failed with code %d", routine, info);
+    if (info) report_failure(report, TREFOIL_ERROR_NUMERIC, "LAPACK's %s failed with code %d", routine, info);
+    return report_ok(report);
+}
+
+/* Room for each sector. LAPACKE would make its own, but prints to standard output if it cannot. */
+static void *workspace(report *report, int sectors, int count, size_t size)
+{
+    return host_allocate(report, (size_t)sectors * count, size, "LAPACK's workspace");
 }
 
 static bool share(comm *comm, void *values, size_t bytes)
@@ -80,24 +87,36 @@ static bool share_matrix(comm *comm, small_matrix a)
 
 bool matrix_diagonalise(comm *comm, small_matrix a, double *values)
 {
-    if (!is_usable(comm, a)) return false;
+    const int n = a.rows, work_count = 1 + n * (n + BLOCK_COLUMNS), real_count = 1 + n * (5 + 2 * n),
+              integer_count = 3 + 5 * n;
+    double complex *work = workspace(comm->report, a.sectors, work_count, sizeof *work);
+    double *reals = workspace(comm->report, a.sectors, real_count, sizeof *reals);
+    lapack_int *integers = workspace(comm->report, a.sectors, integer_count, sizeof *integers);
+    const size_t sectors = is_usable(comm, a) ? a.sectors : 0;
     int info = 0;
-#pragma omp parallel for reduction(| : info) if (a.sectors > 1)
-    for (int s = 0; s < a.sectors; s++)
-        info |= LAPACKE_zheevd(LAPACK_COL_MAJOR, 'V', 'U', a.rows, matrix_entry(a, s, 0, 0), a.rows,
-                               values + (size_t)s * a.rows);
+#pragma omp parallel for reduction(| : info) if (sectors > 1)
+    for (size_t s = 0; s < sectors; s++)
+        info |= LAPACKE_zheevd_work(LAPACK_COL_MAJOR, 'V', 'U', n, matrix_entry(a, (int)s, 0, 0), n,
+                                    values + s * n, work + s * work_count, work_count, reals + s * real_count,
+                                    real_count, integers + s * integer_count, integer_count);
+    free(integers);
+    free(reals);
+    free(work);
     return check_lapack(comm->report, info, "zheevd") && share_matrix(comm, a) &&
            share(comm, values, sizeof *values * a.sectors * a.rows);
 }
 
 bool matrix_reflectors(comm *comm, small_matrix a, small_matrix t)
 {
-    if (!is_usable(comm, a)) return false;
+    const int work_count = t.rows * a.columns;
+    double complex *work = workspace(comm->report, a.sectors, work_count, sizeof *work);
+    const int sectors = is_usable(comm, a) ? a.sectors : 0;
     int info = 0;
-#pragma omp parallel for reduction(| : info) if (a.sectors > 1)
-    for (int s = 0; s < a.sectors; s++)
-        info |= LAPACKE_zgeqrt(LAPACK_COL_MAJOR, a.rows, a.columns, t.rows, matrix_entry(a, s, 0, 0), a.rows,
-                               matrix_entry(t, s, 0, 0), t.rows);
+#pragma omp parallel for reduction(| : info) if (sectors > 1)
+    for (int s = 0; s < sectors; s++)
+        info |= LAPACKE_zgeqrt_work(LAPACK_COL_MAJOR, a.rows, a.columns, t.rows, matrix_entry(a, s, 0, 0),
+                                    a.rows, matrix_entry(t, s, 0, 0), t.rows, work + (size_t)s * work_count);
+    free(work);
     return check_lapack(comm->report, info, "zgeqrt") && share_matrix(comm, a) && share_matrix(comm, t);
 }
 
@@ -105,11 +124,14 @@ bool matrix_schur(comm *comm, small_matrix a, small_matrix q, double (*key)(doub
 {
     const int n = a.rows;
     small_matrix values = matrix_create(comm->report, 1, n, 1);
+    double complex *work = workspace(comm->report, 1, BLOCK_COLUMNS * n, sizeof *work);
+    double *reals = workspace(comm->report, 1, n, sizeof *reals);
     lapack_int unused = 0;
-    bool ok = is_usable(comm, a) && check_lapack(comm->report,
-                                                 LAPACKE_zgees(LAPACK_COL_MAJOR, 'V', 'N', NULL, n, a.data, n,
-                                                               &unused, values.data, q.data, n),
-                                                 "zgees");
+    bool ok = is_usable(comm, a) &&
+              check_lapack(comm->report,
+                           LAPACKE_zgees_work(LAPACK_COL_MAJOR, 'V', 'N', NULL, n, a.data, n, &unused,
+                                              values.data, q.data, n, work, BLOCK_COLUMNS * n, reals, NULL),
+                           "zgees");
     for (int k = 0; ok && k < n; k++) {
         int least = k;
         for (int i = k + 1; i < n; i++)
@@ -118,6 +140,8 @@ bool matrix_schur(comm *comm, small_matrix a, small_matrix q, double (*key)(doub
             comm->report,
             LAPACKE_ztrexc_work(LAPACK_COL_MAJOR, 'V', n, a.data, n, q.data, n, least + 1, k + 1), "ztrexc");
     }
+    free(reals);
+    free(work);
     free(values.data);
     return ok && share_matrix(comm, a) && share_matrix(comm, q);
 }
@@ -126,11 +150,16 @@ bool matrix_triangular_vectors(comm *comm, small_matrix a, small_matrix vectors)
 {
     const int n = a.rows;
     lapack_int found = 0;
-    if (!is_usable(comm, a) || !check_lapack(comm->report,
-                                             LAPACKE_ztrevc(LAPACK_COL_MAJOR, 'R', 'A', NULL, n, a.data, n,
-                                                            NULL, 1, vectors.data, n, n, &found),
-                                             "ztrevc"))
-        return false;
+    double complex *work = workspace(comm->report, 1, 2 * n, sizeof *work);
+    double *reals = workspace(comm->report, 1, n, sizeof *reals);
+    const bool ok = is_usable(comm, a) &&
+                    check_lapack(comm->report,
+                                 LAPACKE_ztrevc_work(LAPACK_COL_MAJOR, 'R', 'A', NULL, n, a.data, n, NULL, 1,
+                                                     vectors.data, n, n, &found, work, reals),
+                                 "ztrevc");
+    free(reals);
+    free(work);
+    if (!ok) return false;
     for (int j = 0; j < n; j++)
         matrix_scale(matrix_part(vectors, 0, j, n, 1),
                      1 / LAPACKE_zlange(LAPACK_COL_MAJOR, 'F', n, 1, matrix_entry(vectors, 0, 0, j), n));
@@ -142,20 +171,36 @@ bool matrix_triangular_vectors(comm *comm, small_matrix a, small_matrix vectors)
 static bool find_nodes(report *report, int rows, const double *diagonal, const double *beside, int first,
                        int count, double *nodes, double *weights)
 {
-    enum { DIAGONAL, BESIDE, VALUES, VECTORS };
+    enum {
+        DIAGONAL,
+        BESIDE,
+        VALUES,
+        WORK,
+        WORK_COLUMNS = 20,
+        VECTORS = WORK + WORK_COLUMNS,
+        INTEGER_COLUMNS = 10
+    };
     double *room =
         host_allocate(report, (size_t)(VECTORS + count) * rows, sizeof *room, "an eigensolver's matrices");
-    if (!room) return false;
+    lapack_int *integers = workspace(report, 1, INTEGER_COLUMNS * rows, sizeof *integers);
+    if (!room || !integers) {
+        free(integers);
+        free(room);
+        return false;
+    }
     double *own_diagonal = memcpy(room, diagonal, rows * sizeof *room),
            *own_beside = memcpy(room + (size_t)BESIDE * rows, beside, rows * sizeof *room),
            *values = room + (size_t)VALUES * rows, *vectors = room + (size_t)VECTORS * rows;
     lapack_int found = 0, supports[2 * LOW_NODES];
-    const int info = LAPACKE_dstevr(LAPACK_COL_MAJOR, 'V', 'I', rows, own_diagonal, own_beside, 0, 0,
-                                    first + 1, first + count, 0, &found, values, vectors, rows, supports);
+    const int info = LAPACKE_dstevr_work(LAPACK_COL_MAJOR, 'V', 'I', rows, own_diagonal, own_beside, 0, 0,
+                                         first + 1, first + count, 0, &found, values, vectors, rows, supports,
+                                         room + (size_t)WORK * rows, WORK_COLUMNS * rows, integers,
+                                         INTEGER_COLUMNS * rows);
     for (int k = 0; k < count; k++) {
         nodes[k] = values[k];
         weights[k] = pow(vectors[(size_t)k * rows], 2);
     }
+    free(integers);
     free(room);
     return check_lapack(report, info, "dstevr");
 }
