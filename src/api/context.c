@@ -66,11 +66,23 @@ static bool open_context(trefoil_context *context, const trefoil_context_options
     return false;
 }
 
+/* A rank that has no memory for a context must still tell the others, which wait for it. */
+static trefoil_status withdraw(const trefoil_context_options *given)
+{
+    trefoil_context spare = {0};
+    trefoil_context_options options = TREFOIL_CONTEXT_DEFAULTS;
+    if (take_options(&spare, &options, sizeof options, given)) {
+        memory_is_short(&spare.report, sizeof spare, "host memory", "a context");
+        comm_open(&spare.comm, &spare.report, &options);
+    }
+    return spare.report.status;
+}
+
 trefoil_status trefoil_context_create(const trefoil_context_options *given, trefoil_context **created)
 {
     if (!created) return TREFOIL_ERROR_ARGUMENT;
     trefoil_context *context = *created = calloc(1, sizeof *context);
-    if (!context) return TREFOIL_ERROR_MEMORY;
+    if (!context) return withdraw(given);
     context->references = 1;
     trefoil_context_options options = TREFOIL_CONTEXT_DEFAULTS;
     context->open = take_options(context, &options, sizeof options, given) && open_context(context, &options);

@@ -174,6 +174,8 @@ bool setup_refresh(setup *self)
     follow_quarks(self, &self->levels->choices);
     if (!self->is_stale && self->built_version == self->dirac->gauge->version)
         return report_ok(dirac_report(self->dirac));
+    /* A rank that has failed already may never come here, and would keep what the others forget. */
+    if (!agree(self)) return false;
     renew_at_home(self);
     return keep_if_whole(self);
 }
