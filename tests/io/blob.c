@@ -65,13 +65,18 @@ blob blob_replaced(blob whole, const char *sought, const char *replacement)
     return spliced(whole, blob_find(whole, blob_text(sought)), strlen(sought), blob_text(replacement));
 }
 
-const char *blob_save(blob content)
+void blob_write(blob content, const char *path)
 {
-    const char *path = kept_text("%s/links", kept_folder());
     FILE *file = fopen(path, "wb");
     assert_that(file, "cannot create %s", path);
     assert_int_equal(fwrite(content.data, 1, content.size, file), content.size);
     assert_int_equal(fclose(file), 0);
+}
+
+const char *blob_save(blob content)
+{
+    const char *path = kept_text("%s/links", kept_folder());
+    blob_write(content, path);
     return path;
 }
 

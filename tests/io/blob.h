@@ -29,6 +29,8 @@ blob blob_patched(blob whole, size_t at, blob patch);
 size_t blob_find(blob whole, blob sought);
 blob blob_replaced(blob whole, const char *sought, const char *replacement);
 
+void blob_write(blob content, const char *path);
+
 /* Returns the path of a new file in a folder of its own. */
 const char *blob_save(blob content);
 blob blob_load(const char *path);

@@ -5,6 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
+#include <zlib.h>
 
 static const char *new_path(void) { return kept_text("%s/results.h5", kept_folder()); }
 
@@ -103,11 +104,20 @@ static void wrong_use_is_refused(void)
     assert_fails(try_opening(path, NULL, &second), TREFOIL_ERROR_FILE, "in use");
     assert_fails(try_opening(kept_folder(), NULL, &second), TREFOIL_ERROR_FILE, "not a regular file");
     assert_refused(try_opening(new_path(), "[]", &second));
-    const char *const wrong[][2] = {{"a/0", "{}"},  {"", "{}"}, {"b//0", "{}"}, {"b/.", "{}"},
-                                    {"\xe9", "{}"}, {"b", "{"}, {"b", "[]"},    {"b", "{\"parameters\": 1}"}};
+    const char *const wrong[][2] = {{"a/0", "{}"},
+                                    {"", "{}"},
+                                    {"b//0", "{}"},
+                                    {"b/.", "{}"},
+                                    {"\xe9", "{}"},
+                                    {"b", "{"},
+                                    {"b", "[]"},
+                                    {"b", "{\"parameters\": 1}"},
+                                    {"a/0/parameters/b", "{}"},
+                                    {"b/parameters", "{}"}};
     for (int i = 0; i < COUNT(wrong); i++)
         assert_refused(trefoil_results_add(results, wrong[i][0], NULL, wrong[i][1]));
     assert_ok(trefoil_results_add(results, "b", NULL, "{}"));
+    assert_ok(trefoil_results_add(results, "parameters/parameters2", NULL, "{}"));
 }
 
 /* Adds results to a large file until one waits in the journal, and returns its name. */
@@ -149,6 +159,28 @@ static void the_journal_outlasts_a_kill(void)
     assert_false(survives(file, blob_replaced(journal, "0.5", "0.6"), name));
 }
 
+static void a_journal_of_other_things_is_refused(void)
+{
+    const char *const lines[] = {"{",
+                                 "[1, {}]",
+                                 "[\"b\"]",
+                                 "[\"b\", 5]",
+                                 "[\"b/.\", {}]",
+                                 "[\"\\u001b//\", {}]",
+                                 "[\"a/0/parameters/b\", {}]"};
+    const char *path = file_with_one_result(NULL);
+    const blob file = blob_load(path);
+    for (int i = 0; i < COUNT(lines); i++) {
+        const uLong sum =
+            crc32_z(crc32_z(0, (const Bytef *)"{}", 2), (const Bytef *)lines[i], strlen(lines[i]));
+        blob_write(blob_text(kept_text("%08lx %s\n", sum, lines[i])), journal_of(path));
+        trefoil_results *results;
+        assert_fails(try_opening(path, NULL, &results), TREFOIL_ERROR_FILE,
+                     kept_text("its journal has a line that cannot be stored: %s", lines[i]));
+        assert_blobs_equal(blob_load(path), file);
+    }
+}
+
 int main(void)
 {
     const test_case cases[] = {
@@ -158,6 +190,7 @@ int main(void)
         TEST_ON(ON_PORTABLE, damaged_files_are_refused_and_left_alone),
         TEST_ON(ON_PORTABLE, wrong_use_is_refused),
         TEST_ON(ON_PORTABLE, the_journal_outlasts_a_kill),
+        TEST_ON(ON_PORTABLE, a_journal_of_other_things_is_refused),
     };
     return run_on_backends(cases, COUNT(cases));
 }

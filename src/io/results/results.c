@@ -6,6 +6,7 @@
 #include "io/results/journal.h"
 #include "io/results/parameters.h"
 #include "io/results/tree.h"
+#include "io/text.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -19,6 +20,7 @@
 /* A small file is written again after every result, and a larger one for a twentieth of the time at most. */
 enum { SMALL_FILE_BYTES = 1 << 20, REST_OVER_WRITING = 20, MOST_NAME_BYTES = 1024 };
 
+#define PARAMETERS "parameters"
 #define PARAMETERS_TEXT "parameters_json"
 
 struct results_file {
@@ -70,6 +72,13 @@ static bool check_name(report *report, const char *name)
         if (strcspn(part, "/") == (*part == '.'))
             return report_failure(report, TREFOIL_ERROR_ARGUMENT,
                                   "the name '%s' has a part that is empty or a dot", name);
+    /* Each result has a link of that name, which leads out of /results. */
+    for (const char *slash = name; (slash = strchr(slash, '/')); slash++)
+        if (!strncmp(slash + 1, PARAMETERS, strlen(PARAMETERS)) &&
+            strcspn(slash + 1, "/") == strlen(PARAMETERS))
+            return report_failure(report, TREFOIL_ERROR_ARGUMENT,
+                                  "the name '%s' has the part '" PARAMETERS "', which is kept for the file's",
+                                  name);
     return true;
 }
 
@@ -91,12 +100,10 @@ static hid_t create_groups(const results_file *results, const char *name)
 static bool add_to_image(const results_file *results, const char *name, json_t *result)
 {
     const hid_t group = create_groups(results, name);
-    const bool added =
-        tree_write(group, result) &&
-        H5Lcreate_hard(results->image, "parameters", group, "parameters", H5P_DEFAULT, H5P_DEFAULT) >= 0;
+    const bool added = tree_write(group, result) && H5Lcreate_hard(results->image, PARAMETERS, group,
+                                                                   PARAMETERS, H5P_DEFAULT, H5P_DEFAULT) >= 0;
     if (H5Gclose(group) >= 0 && !added) H5Ldelete(results->group, name, H5P_DEFAULT);
-    return added ||
-           report_failure(results->alone.report, TREFOIL_ERROR_FILE, "HDF5 cannot take the result %s", name);
+    return added;
 }
 
 static bool write_file(results_file *results)
@@ -119,12 +126,14 @@ static bool take_line(void *user, const char *line)
     const results_file *results = user;
     json_t *entry = json_loads(line, 0, NULL);
     const char *name = json_string_value(json_array_get(entry, 0));
-    const bool taken =
-        name ? check_name(results->alone.report, name) &&
-                   (has_group(results, name) || add_to_image(results, name, json_array_get(entry, 1)))
-             : report_failure(results->alone.report, TREFOIL_ERROR_FILE, "cannot parse its journal");
+    json_t *result = json_array_get(entry, 1);
+    report ignored = {0};
+    const bool taken = name && check_name(&ignored, name) && json_is_object(result) &&
+                       (has_group(results, name) || add_to_image(results, name, result));
     json_decref(entry);
-    return taken;
+    return taken || report_failure(results->alone.report, TREFOIL_ERROR_FILE,
+                                   "damaged: its journal has a line that cannot be stored: %s",
+                                   text_excerpt(line, strlen(line)).text);
 }
 
 static void seed_journal(results_file *results, const char *parameters)
@@ -139,7 +148,7 @@ static bool begin(results_file *results, json_t *parameters)
     results->image = image_create(report);
     if (results->image < 0) return false;
     char *text = json_dumps(parameters, 0);
-    json_t *root = json_pack("{ss sO s{}}", PARAMETERS_TEXT, text, "parameters", parameters, "results");
+    json_t *root = json_pack("{ss sO s{}}", PARAMETERS_TEXT, text, PARAMETERS, parameters, "results");
     const bool made = tree_write(results->image, root);
     if (made) seed_journal(results, text);
     json_decref(root);
@@ -156,7 +165,7 @@ static bool check_parameters(results_file *results, json_t *parameters)
     json_t *root = tree_attributes(results->image, ".");
     const char *text = json_string_value(json_object_get(root, PARAMETERS_TEXT));
     json_t *stored = text ? json_loads(text, 0, NULL) : NULL;
-    if (stored && results->group >= 0) {
+    if (json_is_object(stored) && results->group >= 0) {
         seed_journal(results, text);
         require_same_parameters(report, stored, parameters);
     } else {
@@ -219,7 +228,7 @@ results_file *results_open(report *report, const char *path, const trefoil_resul
 /* The line for the journal, to free(). */
 static char *complete_result(report *report, const char *name, const char *checksum, json_t *result)
 {
-    if (json_object_get(result, "parameters")) {
+    if (json_object_get(result, PARAMETERS)) {
         report_failure(report, TREFOIL_ERROR_ARGUMENT,
                        "a result's member 'parameters' is kept for the file's");
         return NULL;
@@ -241,7 +250,9 @@ static bool store(results_file *results, const char *name, json_t *result, const
     if (has_group(results, name))
         return report_failure(results->alone.report, TREFOIL_ERROR_ARGUMENT, "there is a result %s already",
                               name);
-    if (!add_to_image(results, name, result)) return false;
+    if (!add_to_image(results, name, result))
+        return report_failure(results->alone.report, TREFOIL_ERROR_FILE, "HDF5 cannot take the result %s",
+                              name);
     const bool is_first = results->size == 0;
     if (!(is_first ? write_file(results) : journal_append(&results->journal, line))) {
         H5Ldelete(results->group, name, H5P_DEFAULT);
