@@ -28,7 +28,7 @@ static void check_rows(trefoil_operator_options options)
 {
     for (int mu = (int)options.action % 2; mu < 4; mu += 2) {
         size_t mark = begin_variant("a row in direction %d", mu);
-        check_stencils(use_thick_row(mu, mu < 2 ? 6 : 4), options,
+        check_stencils(use_thick_row(mu, (int[]){6, 10, 4, 4}[mu]), options,
                        TREFOIL_PRECISION_DOUBLE + (mu + options.action) % 3);
         release_since(mark);
     }

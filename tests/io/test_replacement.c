@@ -1,5 +1,6 @@
 /* What writing does to the destination and its folder. */
 #include "reading.h"
+#include "support/multigrids.h"
 
 #include <glob.h>
 #include <libgen.h>
@@ -148,36 +149,72 @@ static void a_protected_file_is_not_replaced(void)
     assert_untouched(path);
 }
 
-static trefoil_status write_with_room(const trefoil_gauge *gauge, const char *path,
-                                      const trefoil_write_options *options, size_t room)
+/* Returns the limit on a file's size that held before. */
+static rlim_t leave_room(rlim_t room)
 {
     struct rlimit previous;
+    assert_true(signal(SIGXFSZ, SIG_IGN) != SIG_ERR);
     assert_int_equal(getrlimit(RLIMIT_FSIZE, &previous), 0);
     assert_int_equal(setrlimit(RLIMIT_FSIZE, &(struct rlimit){room, previous.rlim_max}), 0);
-    const trefoil_status status = trefoil_gauge_write(gauge, path, options);
-    assert_int_equal(setrlimit(RLIMIT_FSIZE, &previous), 0);
+    return previous.rlim_cur;
+}
+
+typedef trefoil_status file_writer(void *subject, const char *path);
+
+static trefoil_status write_with_room(file_writer *write, void *subject, const char *path, size_t room)
+{
+    const rlim_t previous = leave_room(room);
+    const trefoil_status status = write(subject, path);
+    leave_room(previous);
     return status;
+}
+
+static void assert_survives_full_disk(file_writer *write, void *subject)
+{
+    const char *whole = old_file(), *path = old_file();
+    assert_ok(write(subject, whole));
+    const size_t size = blob_load(whole).size, rooms[] = {0, size / 2, size - 1};
+    for (int i = 0; i < COUNT(rooms); i++) {
+        assert_fails(write_with_room(write, subject, path, rooms[i]), TREFOIL_ERROR_FILE,
+                     kept_text("%s: cannot write", path));
+        assert_untouched(path);
+    }
+    assert_ok(write_with_room(write, subject, path, size));
+}
+
+typedef struct {
+    trefoil_gauge *gauge;
+    trefoil_write_options options;
+} gauge_output;
+
+static trefoil_status write_links(void *subject, const char *path)
+{
+    const gauge_output *output = subject;
+    return trefoil_gauge_write(output->gauge, path, &output->options);
+}
+
+static trefoil_status write_spinor(void *spinor, const char *path)
+{
+    return trefoil_spinor_save(spinor, path, "text");
+}
+static trefoil_status write_setup(void *dirac, const char *path)
+{
+    return trefoil_multigrid_save(dirac, path);
 }
 
 static void check_full_disk(sample_kind kind, reference_gauge links)
 {
-    const trefoil_gauge *gauge = upload_gauge(links);
-    const trefoil_write_options options = {sizeof options, kind.format, kind.bits};
-    const char *whole = old_file(), *path = old_file();
-    assert_ok(trefoil_gauge_write(gauge, whole, &options));
-    const size_t size = blob_load(whole).size, rooms[] = {0, size / 2, size - 1};
-    for (int i = 0; i < COUNT(rooms); i++) {
-        assert_fails(write_with_room(gauge, path, &options, rooms[i]), TREFOIL_ERROR_FILE,
-                     kept_text("%s: cannot write", path));
-        assert_untouched(path);
-    }
-    assert_ok(write_with_room(gauge, path, &options, size));
+    gauge_output output = {upload_gauge(links), {sizeof output.options, kind.format, kind.bits}};
+    assert_survives_full_disk(write_links, &output);
 }
 
 static void a_full_disk_leaves_the_old_file_whole(void)
 {
-    assert_true(signal(SIGXFSZ, SIG_IGN) != SIG_ERR);
     for_each_written_kind(sample_links(), check_full_disk);
+    assert_survives_full_disk(write_spinor, make_spinor(tiny_lattice, 2));
+    const twin_operator twin = make_compressed_twin(tiny_lattice);
+    set_up(&twin, small_multigrid(2));
+    assert_survives_full_disk(write_setup, twin.dirac);
 }
 
 static void an_interruption_leaves_the_old_file_whole(void)

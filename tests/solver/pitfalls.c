@@ -64,6 +64,19 @@ static void with_multigrid(solver_check *check)
     }
 }
 
+/* Staggered quarks have a system of their own. */
+static void with_deflation(solver_check *check)
+{
+    static const trefoil_action actions[] = {TREFOIL_ACTION_CLOVER, TREFOIL_ACTION_STAGGERED};
+    for (int a = 0; a < COUNT(actions); a++) {
+        size_t mark = begin_variant("action %d", actions[a]);
+        const twin_operator twin = make_smooth_twin(solver_lattice(), compressed_options(actions[a]));
+        assert_ok(trefoil_deflation_setup(twin.dirac, 2, NULL, NULL));
+        check(&twin, default_solver);
+        release_since(mark);
+    }
+}
+
 static reference_spinor random_source(const twin_operator *twin, int columns)
 {
     return reference_random_operand(&twin->reference, columns, 5);
@@ -402,4 +415,10 @@ int run_multigrid_pitfall_tests(void)
 {
     with_each_subject = with_multigrid;
     return run_cases(ON_UNTUNED, ON_EACH_DEVICE, 0);
+}
+
+int run_deflation_pitfall_tests(void)
+{
+    with_each_subject = with_deflation;
+    return run_cases(ON_EACH_DEVICE, ON_EACH_DEVICE, 0);
 }

@@ -11,3 +11,6 @@ int run_action_pitfall_tests(void);
 
 /* And for multigrid from each precision. */
 int run_multigrid_pitfall_tests(void);
+
+/* And for deflated CG. */
+int run_deflation_pitfall_tests(void);

@@ -204,6 +204,26 @@ static void a_non_finite_source_is_named(void)
     assert_solves_shifted(&twin, three_shifts, source_for(&twin, 2), TREFOIL_PARITY_BOTH, default_solver);
 }
 
+static void a_non_finite_guess_or_link_is_named(void)
+{
+    twin_operator twin = staggered_twin(tiny_lattice, 1);
+    const trefoil_spinor *b = upload_spinor(source_for(&twin, 1));
+    const reference_spinor guess = source_for(&twin, three_shifts.count);
+    reference_quark_at(guess, 2, 9)->at[2] = NAN;
+    trefoil_solver_options options = default_solver;
+    options.use_guess = true;
+    trefoil_solve_result results[3];
+    trefoil_spinor *x = upload_spinor(guess);
+    assert_fails(
+        trefoil_solve_shifted(twin.dirac, three_shifts.at, three_shifts.count, x, b, &options, results),
+        TREFOIL_ERROR_NUMERIC, "guess");
+    const reference_gauge links = download_gauge(twin.gauge);
+    links.links[21][2].at[2][1] = INFINITY;
+    assert_fails(trefoil_gauge_import(twin.gauge, links.links, NULL), TREFOIL_ERROR_NUMERIC, "link");
+    assert_fails(trefoil_solve_shifted(twin.dirac, three_shifts.at, three_shifts.count, x, b, NULL, results),
+                 TREFOIL_ERROR_NUMERIC, "link");
+}
+
 static bool apply_full(void *dirac, trefoil_spinor *out, const trefoil_spinor *in, bool adjoint)
 {
     return trefoil_operator_apply(dirac, TREFOIL_PART_FULL, adjoint, out, in) == TREFOIL_OK;
@@ -272,6 +292,7 @@ int main(void)
         TEST_ON(ON_EACH_DEVICE, zero_and_scaled_sources_scale_the_solutions),
         TEST_ON(ON_EACH_DEVICE, columns_and_solves_do_not_affect_each_other),
         TEST_ON(ON_EACH_DEVICE, a_non_finite_source_is_named),
+        TEST_ON(ON_EACH_DEVICE, a_non_finite_guess_or_link_is_named),
         TEST_ON(ON_EACH_DEVICE, custom_operators_take_shifts),
         TEST_ON(ON_EACH_DEVICE, cg_takes_a_positive_operator_as_it_is),
     };

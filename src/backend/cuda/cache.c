@@ -1,5 +1,6 @@
 #include "backend/cuda/cache.h"
 
+#include <fcntl.h>
 #include <stdbool.h>
 #include <stdint.h>
 #include <stdio.h>
@@ -41,16 +42,21 @@ static void entry_path(char path[PATH_BYTES], const disk_cache *cache, const cha
              adler32_z(1, bytes, strlen(key)));
 }
 
-static void *read_entry(FILE *file, const char *key, size_t *bytes)
+static bool read_whole(int file, void *data, size_t bytes)
+{
+    return read(file, data, bytes) == (ssize_t)bytes;
+}
+
+static void *read_entry(int file, const char *key, size_t *bytes)
 {
     entry_header header;
-    if (fread(&header, sizeof header, 1, file) != 1 || memcmp(header.magic, MAGIC, sizeof MAGIC) != 0 ||
+    if (!read_whole(file, &header, sizeof header) || memcmp(header.magic, MAGIC, sizeof MAGIC) != 0 ||
         header.data_bytes > MOST_ENTRY_BYTES)
         return NULL;
     const size_t key_bytes = strlen(key) + 1;
     unsigned char *data = malloc(header.data_bytes + key_bytes);
     *bytes = header.data_bytes;
-    if (data && fread(data, *bytes + key_bytes, 1, file) == 1 && memcmp(data + *bytes, key, key_bytes) == 0 &&
+    if (data && read_whole(file, data, *bytes + key_bytes) && memcmp(data + *bytes, key, key_bytes) == 0 &&
         crc32_z(0, data, *bytes) == header.checksum)
         return data;
     free(data);
@@ -61,10 +67,11 @@ void *cache_read(const disk_cache *cache, const char *key, size_t *bytes)
 {
     char path[PATH_BYTES];
     entry_path(path, cache, key);
-    FILE *file = cache->folder[0] ? fopen(path, "rbe") : NULL;
-    if (!file) return NULL;
+    /* Without O_NONBLOCK, opening a pipe would wait for its writer. */
+    const int file = cache->folder[0] ? open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK) : -1;
+    if (file < 0) return NULL;
     void *data = read_entry(file, key, bytes);
-    fclose(file);
+    close(file);
     return data;
 }
 
