@@ -10,6 +10,7 @@ option(TREFOIL_MPI "Use MPI if it is found" ON)
 option(TREFOIL_HDF5 "Keep results in HDF5 if it is found" ON)
 option(TREFOIL_WERROR "Treat compiler warnings as errors" OFF)
 option(TREFOIL_SANITIZE "Build with the address and undefined-behaviour sanitizers" OFF)
+option(TREFOIL_FUZZ "Build tests/fuzz, with Clang's libFuzzer and the sanitizers" OFF)
 
 if(NOT CMAKE_BUILD_TYPE)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
@@ -24,6 +25,7 @@ add_compile_definitions(_GNU_SOURCE)
 add_compile_options(-Wall -Wextra $<$<BOOL:${TREFOIL_WERROR}>:-Werror>)
 if(TREFOIL_SANITIZE)
   add_compile_options(-fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer -g1)
+  add_compile_options($<$<C_COMPILER_ID:Clang>:-Wno-pass-failed>) # checked loops are not vectorised
   add_link_options(-fsanitize=address,undefined)
 endif()
 
@@ -78,6 +80,11 @@ endif()
 # Everything, with its internal symbols, which tests may use.
 add_library(trefoil_internal STATIC ${sources} ${kernel_text} ${kernel_objects})
 target_link_libraries(trefoil_internal PUBLIC ${lapack_archives} trefoil_settings)
+if(TREFOIL_FUZZ) # the kernels stay as they are: they parse nothing, and take long to compile
+  set(instruments -fsanitize=fuzzer-no-link,address,undefined)
+  target_compile_options(trefoil_internal PRIVATE ${instruments} -fno-sanitize-recover=all -g1 -Wno-pass-failed)
+  add_link_options(${instruments})
+endif()
 
 # The libraries are made of one object whose internal symbols are local, so that they cannot clash with an
 # application's even in a static link.

@@ -74,6 +74,12 @@ function(add_room room add_tests)
     endforeach()
 endfunction()
 
+# The static library comes before the shared one, and support/scarcity.c stands between it and the C allocator.
+function(watch_allocations program)
+    target_link_libraries(${program} PRIVATE trefoil_static)
+    target_link_options(${program} PRIVATE LINKER:--wrap=malloc,--wrap=calloc,--wrap=posix_memalign,--wrap=free)
+endfunction()
+
 file(GLOB rooms CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} */test_*.c)
 list(TRANSFORM rooms REPLACE "/.*" "")
 list(REMOVE_DUPLICATES rooms)
@@ -87,18 +93,26 @@ add_dependencies(compat_helpers compat_runtime)
 target_link_libraries(compat_helpers PUBLIC trefoil_milc)
 target_link_libraries(lattice_helpers PUBLIC halo_helpers)
 target_link_libraries(multigrid_helpers PUBLIC lattice_helpers)
+target_link_libraries(fuzz_helpers PUBLIC io_helpers)
 target_link_libraries(test_halo_multigrid PRIVATE multigrid_helpers)
+watch_allocations(test_api_allocations)
 
 if(TREFOIL_HAS_MPI)
     add_room(comm add_mpi_tests)
     target_link_libraries(comm_helpers PUBLIC backend_helpers io_helpers multigrid_helpers MPI::MPI_C)
     target_link_libraries(test_comm_milc PRIVATE compat_helpers)
+    watch_allocations(test_comm_allocations)
 else()
     message(STATUS "The tests on several ranks are left out, since there is no MPI")
 endif()
 
+if(TREFOIL_FUZZ)
+    add_executable(fuzz fuzz/libfuzzer/main.c)
+    target_link_libraries(fuzz PRIVATE fuzz_helpers -fsanitize=fuzzer)
+endif()
+
 # A sanitized library serves only programs that are sanitized too.
-if(NOT TREFOIL_SANITIZE)
+if(NOT TREFOIL_SANITIZE AND NOT TREFOIL_FUZZ)
     add_subdirectory(install)
 endif()
 

@@ -1,0 +1,68 @@
+#include "support/scarcity.h"
+
+#include <errno.h>
+#include <stddef.h>
+
+/* A GPU's kernels are compiled on several threads. */
+static struct {
+    _Atomic int asked, held, refused;
+    _Atomic size_t refused_bytes;
+    _Atomic bool is_scarce, has_refused;
+} watch;
+
+void watch_allocations(int refused)
+{
+    watch.asked = watch.held = 0;
+    watch.refused = refused;
+    watch.is_scarce = watch.has_refused = false;
+}
+
+bool relent(void)
+{
+    const bool was_scarce = watch.is_scarce;
+    watch.is_scarce = false;
+    return was_scarce;
+}
+
+allocation_tally end_watch(void)
+{
+    const allocation_tally tally = {watch.asked, watch.held, watch.has_refused};
+    watch_allocations(0);
+    return tally;
+}
+
+static bool grants(size_t bytes)
+{
+    if (++watch.asked == watch.refused) {
+        watch.refused_bytes = bytes;
+        watch.is_scarce = watch.has_refused = true;
+    }
+    if (watch.is_scarce && bytes == watch.refused_bytes) return false;
+    watch.held++;
+    return true;
+}
+
+// NOLINTBEGIN(bugprone-reserved-identifier, cert-dcl37-c, cert-dcl51-cpp): the linker gives these names
+void *__real_malloc(size_t bytes);
+void *__real_calloc(size_t count, size_t size);
+int __real_posix_memalign(void **memory, size_t alignment, size_t bytes);
+void __real_free(void *memory);
+
+void *__wrap_malloc(size_t bytes) { return grants(bytes) ? __real_malloc(bytes) : NULL; }
+
+void *__wrap_calloc(size_t count, size_t size)
+{
+    return grants(count * size) ? __real_calloc(count, size) : NULL;
+}
+
+int __wrap_posix_memalign(void **memory, size_t alignment, size_t bytes)
+{
+    return grants(bytes) ? __real_posix_memalign(memory, alignment, bytes) : ENOMEM;
+}
+
+void __wrap_free(void *memory)
+{
+    watch.held -= memory != NULL;
+    __real_free(memory);
+}
+// NOLINTEND(bugprone-reserved-identifier, cert-dcl37-c, cert-dcl51-cpp)
