@@ -35,9 +35,14 @@ static const option_spec operator_options[] = {
     {"operator", &choice_value, offsetof(eigen_settings, which),
      .help = "D^+ D, its even-odd form on the even sites, or D itself", .choices = operator_names},
     {"end", &choice_value, offsetof(eigen_settings, end),
-     .help = "Of the spectrum of D itself, by default the first", .choices = end_names},
+     .help = "Of the spectrum of D itself (default: the first that the action has)", .choices = end_names},
     {0},
 };
+
+static bool is_staggered(const eigen_settings *settings)
+{
+    return settings->action.dirac.action >= TREFOIL_ACTION_STAGGERED;
+}
 
 static void complete(eigen_settings *settings)
 {
@@ -49,7 +54,8 @@ static void complete(eigen_settings *settings)
         return;
     }
     if (settings->search.options.max_degree) usage_error("--max-degree does not apply to --operator dirac");
-    if (settings->end == NO_END) settings->end = TREFOIL_SMALLEST_REAL_PART;
+    if (settings->end == NO_END)
+        settings->end = is_staggered(settings) ? TREFOIL_SMALLEST_MODULUS : TREFOIL_SMALLEST_REAL_PART;
 }
 
 static trefoil_status find(eigen_search *search, trefoil_operator *dirac, const eigen_settings *settings)
@@ -73,8 +79,7 @@ static json_t *describe_input(const eigen_settings *settings, int mass_index)
 /* A staggered mass only adds its square to the eigenvalues, so the first one's search serves them all. */
 static int masses_in_search(const eigen_settings *settings)
 {
-    const bool is_staggered = settings->action.dirac.action >= TREFOIL_ACTION_STAGGERED;
-    return is_staggered && settings->which != OPERATOR_DIRAC ? settings->action.masses.count : 1;
+    return is_staggered(settings) && settings->which != OPERATOR_DIRAC ? settings->action.masses.count : 1;
 }
 
 static bool has_all(const campaign_file *file, int first, int count)

@@ -50,8 +50,10 @@ static field no_columns(domain *domain, int spins, int layers, int parity)
 
 bool take_start(const trefoil_operator *dirac, const trefoil_spinor *start, int parity, field *like)
 {
-    const dirac_operator *action = dirac->dirac;
+    dirac_operator *action = dirac->dirac;
     if (action) {
+        /* The operator's own links take their memory now, before the room for a search is judged. */
+        action->link_reals(action, STORAGE_DOUBLE, 2);
         *like = no_columns(action->gauge->links.domain, action->spins, action->layers, parity);
         return take_start_like(dirac->context, start, like);
     }
@@ -190,6 +192,10 @@ trefoil_status trefoil_arnoldi(trefoil_operator *dirac, trefoil_spectrum_end end
     if (!dirac) return TREFOIL_ERROR_ARGUMENT;
     eigen_call call = {dirac->context, count, vectors, values, residuals, result, .method = BY_ARNOLDI, end};
     if (begin_call(&call, given) && require_range(call.context, end, 0, TREFOIL_LARGEST_MODULUS, "end") &&
+        require(call.context,
+                end != TREFOIL_SMALLEST_REAL_PART || !dirac->dirac || !dirac->dirac->masses_are_shifts,
+                "all eigenvalues of a staggered operator have the same real part; ask for the smallest "
+                "modulus") &&
         require_both_parities(&call) && take_start(dirac, call.options.start, PARITY_BOTH, &call.like)) {
         if (call.options.block == 0) call.options.block = 1;
         run_call(&call, (eigen_job){dirac->op, .sectors = 1});

@@ -1,6 +1,12 @@
 /* Block Arnoldi with Krylov-Schur restarts (Stewart, 2001). It keeps D V = V H + W B, where W is the next
- * block. A restart turns V so that H is triangular, with the wanted values first, and drops the rest. */
+ * block. A restart turns V so that H is triangular, with the wanted values first, and drops the rest.
+ *
+ * It finds the outline of a spectrum, and would converge there on values that are not the smallest in
+ * modulus. So for those, 1 / D takes the place of D. */
 #include "eigen/arnoldi.h"
+
+#include "field/block.h"
+#include "solver/solve.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -8,18 +14,36 @@
 typedef double (*sort_key)(double complex value);
 
 static double real_part(double complex value) { return creal(value); }
-static double modulus(double complex value) { return cabs(value); }
 static double minus_modulus(double complex value) { return -cabs(value); }
-
-static const sort_key keys[] = {[TREFOIL_SMALLEST_REAL_PART] = real_part,
-                                [TREFOIL_SMALLEST_MODULUS] = modulus,
-                                [TREFOIL_LARGEST_MODULUS] = minus_modulus};
 
 typedef struct {
     search search;
+    bool inverts;
+    trefoil_solver_options solver;
     small_matrix coupling;     /* B */
     small_matrix eigenvectors; /* of the wanted part of H */
 } arnoldi_state;
+
+/* A singular site term rules out only the even-odd form. */
+static void divide(arnoldi_state *a, field out, field in)
+{
+    const double useless_residual = 1e-6;
+    search *s = &a->search;
+    trefoil_solve_result results[TREFOIL_MAX_EIGEN_BLOCK] = {0};
+    const solve_job job = {s->job->op, out, in, &a->solver, .results = results};
+    solve(&job);
+    if (!comm_agree(search_comm(s)) && report_forgive(search_report(s), TREFOIL_ERROR_NUMERIC)) {
+        a->solver.even_odd = TREFOIL_EVEN_ODD_NONE;
+        solve(&job);
+    }
+    for (int k = 0; k < s->block; k++) {
+        s->job->result->applications += 2 * (int64_t)results[k].iterations;
+        if (results[k].outcome != TREFOIL_CONVERGED && results[k].true_residual > useless_residual)
+            report_failure(search_report(s), TREFOIL_ERROR_NUMERIC,
+                           "the smallest moduli need solves, but the operator is singular, or nearly so; "
+                           "change its mass");
+    }
+}
 
 static void take_step(arnoldi_state *a)
 {
@@ -27,7 +51,10 @@ static void take_step(arnoldi_state *a)
     const field next = work_block(s, NEXT_BLOCK), image = work_block(s, IMAGE_BLOCK);
     matrix_copy(matrix_part(s->projection, s->size, 0, s->block, s->size), a->coupling);
     search_append(s);
-    search_apply(s, image, next);
+    if (a->inverts)
+        divide(a, image, next);
+    else
+        search_apply(s, image, next);
     s->job->result->applications += s->block;
     field_copy(next, image, ALL_COLUMNS);
     search_project(s);
@@ -96,6 +123,18 @@ static double estimated_residual(const arnoldi_state *a)
     return norm;
 }
 
+/* A residual r for the value 1 / z of 1 / D is one of z D r for D. The last wanted z is the largest. */
+static double magnification(const arnoldi_state *a)
+{
+    const search *s = &a->search;
+    const field image = work_block(s, IMAGE_BLOCK);
+    double norms2[TREFOIL_MAX_EIGEN_BLOCK] = {0}, sum = 0;
+    search_apply(s, image, work_block(s, NEXT_BLOCK));
+    field_norms2(image, norms2);
+    for (int k = 0; k < s->block; k++) sum += norms2[k];
+    return sqrt(sum) / cabs(*matrix_entry(s->projection, 0, s->count - 1, s->count - 1));
+}
+
 /* Returns false if it was cut short. */
 static bool iterate(arnoldi_state *a, sort_key key)
 {
@@ -106,7 +145,7 @@ static bool iterate(arnoldi_state *a, sort_key key)
     for (int restarts = 1;; restarts++) {
         while (s->size + s->block <= s->capacity && report_ok(search_report(s))) take_step(a);
         if (!restart(a, key)) return false;
-        const double residual = estimated_residual(a);
+        const double residual = estimated_residual(a) * (a->inverts ? magnification(a) : 1);
         if (residual <= goal) return true;
         if (restarts >= options->max_restarts ||
             !report_progress(search_report(s), "finding eigenvectors", fmax(0, log(residual) / log(goal))))
@@ -130,12 +169,14 @@ static void publish(arnoldi_state *a)
 bool arnoldi(const eigen_job *job, trefoil_spectrum_end end)
 {
     report *report = field_report(job->vectors);
-    arnoldi_state a;
+    arnoldi_state a = {.inverts = end == TREFOIL_SMALLEST_MODULUS, .solver = TREFOIL_SOLVER_DEFAULTS};
+    a.solver.tolerance = fmin(fmax(job->options->tolerance / 100, 1e-14), 1e-4);
     search_open(&a.search, job, false);
     a.coupling = matrix_create(report, 1, a.search.block, a.search.capacity);
     a.eigenvectors = matrix_create(report, 1, a.search.count, a.search.count);
     if (a.coupling.data && a.eigenvectors.data) {
-        if (!iterate(&a, keys[end])) job->result->outcome = TREFOIL_MAX_ITERATIONS;
+        if (!iterate(&a, end == TREFOIL_SMALLEST_REAL_PART ? real_part : minus_modulus))
+            job->result->outcome = TREFOIL_MAX_ITERATIONS;
         job->result->degree = 1;
         publish(&a);
     }

@@ -1,5 +1,6 @@
 #include "measure/propagator.h"
 
+#include "eigen/deflation.h"
 #include "solver/multishift.h"
 
 field_shape propagator_shape_for(const dirac_operator *dirac, const quark_source *source)
@@ -118,8 +119,8 @@ static bool solve_as_shifts(const propagator_job *all, const double *masses, int
 
 /* Even one mass gains for an odd source: an ordinary solve is on the even sites, and would have to make up
  * for a factor of the mass. A source on both parities takes twice the work, and gains from three masses on. A
- * massless operator has no even-odd form, and an ordinary solve says so at once.
- */
+ * massless operator has no even-odd form, and an ordinary solve says so at once. Low modes lie on the even
+ * sites. */
 static bool shifts_pay(const propagator_job *job, const double *masses, int count)
 {
     const trefoil_solver_options *options = job->options;
@@ -127,6 +128,7 @@ static bool shifts_pay(const propagator_job *job, const double *masses, int coun
     bool pays = job->dirac->masses_are_shifts && count >= fewest_masses[source_parity(job->source)] &&
                 !options->use_guess && options->even_odd != TREFOIL_EVEN_ODD_NONE &&
                 (options->solver == TREFOIL_SOLVER_AUTO || options->solver == TREFOIL_SOLVER_CG);
+    if (deflation_of(job->op) && source_parity(job->source) != PARITY_EVEN) return false;
     for (int k = 0; k < count; k++) pays &= masses[k] != 0;
     return pays;
 }

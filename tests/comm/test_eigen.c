@@ -69,7 +69,8 @@ static trefoil_status search_slices(const twin_operator *twin)
 
 static trefoil_status search_by_arnoldi(const twin_operator *twin)
 {
-    return trefoil_arnoldi(twin->dirac, 0, 2, &brief, NULL, NULL, NULL, &(trefoil_eigen_result){0});
+    return trefoil_arnoldi(twin->dirac, TREFOIL_SMALLEST_MODULUS, 2, &brief, NULL, NULL, NULL,
+                           &(trefoil_eigen_result){0});
 }
 
 static trefoil_status set_up_deflation(const twin_operator *twin)

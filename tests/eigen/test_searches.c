@@ -45,8 +45,9 @@ static void a_start_that_is_not_finite_is_an_error(void)
         trefoil_eigen_result result;
         const trefoil_status error = TREFOIL_ERROR_NUMERIC;
         assert_fails(search(twin.dirac, 4, options), error, "start vector 2 is not finite");
-        assert_fails(trefoil_arnoldi(twin.dirac, 0, 4, &options, NULL, NULL, NULL, &result), error,
-                     "start vector 2");
+        assert_fails(
+            trefoil_arnoldi(twin.dirac, TREFOIL_LARGEST_MODULUS, 4, &options, NULL, NULL, NULL, &result),
+            error, "start vector 2");
         assert_fails(trefoil_laplacian_eigenvectors(twin.gauge, 3, 4, &options, NULL, NULL, NULL, &result),
                      error, "start vector 2");
         assert_fails(trefoil_deflation_adopt(
@@ -76,7 +77,7 @@ static void falling_short_is_reported(void)
     trefoil_eigen_result result = find_eigenvectors(&twin, 6, options).result;
     assert_int_equal(result.outcome, TREFOIL_MAX_ITERATIONS);
     assert_true(result.worst_residual > 1e-6);
-    assert_ok(trefoil_arnoldi(twin.dirac, 0, 6, &options, NULL, NULL, NULL, &result));
+    assert_ok(trefoil_arnoldi(twin.dirac, TREFOIL_LARGEST_MODULUS, 6, &options, NULL, NULL, NULL, &result));
     assert_int_equal(result.outcome, TREFOIL_MAX_ITERATIONS);
 
     options = default_search;
@@ -85,7 +86,7 @@ static void falling_short_is_reported(void)
     assert_int_equal(result.outcome, TREFOIL_STAGNATED);
     assert_at_most(result.worst_residual, 1e-11);
     assert_at_most(result.restarts, 100);
-    assert_ok(trefoil_arnoldi(twin.dirac, 0, 2, &options, NULL, NULL, NULL, &result));
+    assert_ok(trefoil_arnoldi(twin.dirac, TREFOIL_LARGEST_MODULUS, 2, &options, NULL, NULL, NULL, &result));
     assert_int_equal(result.outcome, TREFOIL_STAGNATED);
 }
 
@@ -95,7 +96,8 @@ static void more_than_the_space_holds_is_refused(void)
     const trefoil_status error = TREFOIL_ERROR_ARGUMENT;
     trefoil_eigen_result result;
     assert_fails(search(twin.dirac, 97, default_search), error, "only 96 dimensions");
-    assert_fails(trefoil_arnoldi(twin.dirac, 0, 97, NULL, NULL, NULL, NULL, &result), error, "only 96");
+    assert_fails(trefoil_arnoldi(twin.dirac, TREFOIL_LARGEST_MODULUS, 97, NULL, NULL, NULL, NULL, &result),
+                 error, "only 96");
     assert_fails(trefoil_deflation_setup(twin.dirac, 49, NULL, NULL), error, "only 48");
     assert_fails(trefoil_laplacian_eigenvectors(twin.gauge, 3, 25, NULL, NULL, NULL, NULL, &result), error,
                  "time slice has only 24");

@@ -180,6 +180,32 @@ static void arnoldi_finds_each_end(void)
     assert_finds_end(&twin, TREFOIL_LARGEST_MODULUS, 5, options);
 }
 
+/* Eigenvalues surround the smallest ones of Wilson quarks with so negative a mass. */
+static void arnoldi_finds_small_moduli_within_a_spectrum(void)
+{
+    trefoil_operator_options options = TREFOIL_OPERATOR_DEFAULTS;
+    options.mass = -1.8;
+    const twin_operator wilson = make_rough_twin(least_lattice, options);
+    assert_finds_end(&wilson, TREFOIL_SMALLEST_MODULUS, 4, default_search);
+    options.action = TREFOIL_ACTION_STAGGERED;
+    options.mass = 0;
+    const twin_operator massless = make_rough_twin(least_lattice, options);
+    assert_finds_end(&massless, TREFOIL_SMALLEST_MODULUS, 2, default_search);
+    assert_fails(trefoil_arnoldi(massless.dirac, TREFOIL_SMALLEST_REAL_PART, 2, NULL, NULL, NULL, NULL,
+                                 &(trefoil_eigen_result){0}),
+                 TREFOIL_ERROR_ARGUMENT, "same real part");
+}
+
+static void arnoldi_names_a_singular_operator(void)
+{
+    trefoil_operator_options options = TREFOIL_OPERATOR_DEFAULTS;
+    options.phases[3] = 0;
+    trefoil_operator *dirac = make_operator(make_gauge(least_lattice), options);
+    assert_fails(trefoil_arnoldi(dirac, TREFOIL_SMALLEST_MODULUS, 2, NULL, NULL, NULL, NULL,
+                                 &(trefoil_eigen_result){0}),
+                 TREFOIL_ERROR_NUMERIC, "singular");
+}
+
 static void arnoldi_finds_a_whole_spectrum(void)
 {
     const twin_operator twin = make_smooth_twin(least_lattice, action_options(TREFOIL_ACTION_STAGGERED));
@@ -196,6 +222,8 @@ int main(void)
         TEST_ON(ON_AVX2 | ON_GPU, the_free_wilson_field_has_all_its_copies),
         TEST_ON(ON_AVX2 | ON_GPU, the_free_staggered_field_has_all_its_copies),
         TEST_ON(ON_EACH_DEVICE, nearly_zero_modes_have_partners),
+        TEST_ON(ON_EACH_DEVICE, arnoldi_finds_small_moduli_within_a_spectrum),
+        TEST_ON(ON_PORTABLE, arnoldi_names_a_singular_operator),
         TEST_ON(ON_NARROW, the_laplacian_matches_lapack),
         TEST_ON(ON_WIDE, slices_of_wide_vectors_match_lapack),
         TEST_ON(ON_AVX2 | ON_GPU, the_free_laplacian_has_all_its_copies),
