@@ -148,6 +148,9 @@ bool campaign_publish(campaign_file *file, int index, json_t *result,
 bool campaign_load(const campaign_file *file, const char *folder, const char *kind, int index,
                    trefoil_spinor **vectors, json_t **saved)
 {
-    const vector_file source = vectors_of(file, folder, kind, index);
+    vector_file source = vectors_of(file, folder, kind, index);
+    /* The run that saved them chose the name, by its own other files. */
+    source.name = json_string_value(file->ledger.names[LONG_NAME]);
+    if (!vectors_exist(&source)) source.name = json_string_value(file->ledger.names[SHORT_NAME]);
     return vectors_load(file->session, &source, file->gauge, vectors, saved);
 }

@@ -54,11 +54,16 @@ bool destination_has_folder(const char *path)
     return ranks_agree(exists);
 }
 
+bool are_same_file(const char *first, const char *second)
+{
+    struct stat one, other;
+    return !ranks_agree(!(is_first_rank() && first && stat(first, &one) == 0 && stat(second, &other) == 0 &&
+                          one.st_dev == other.st_dev && one.st_ino == other.st_ino));
+}
+
 bool destination_spares(const char *path, const char *input)
 {
-    struct stat written, read;
-    bool same = is_first_rank() && stat(path, &written) == 0 && stat(input, &read) == 0 &&
-                written.st_dev == read.st_dev && written.st_ino == read.st_ino;
-    if (same) print_message("%s: cannot write: it is the input file %s", path, input);
-    return ranks_agree(!same);
+    if (!are_same_file(path, input)) return true;
+    if (is_first_rank()) print_message("%s: cannot write: it is the input file %s", path, input);
+    return false;
 }

@@ -11,3 +11,6 @@ bool destination_has_folder(const char *path);
 
 /* Whether it is another file than `input`. */
 bool destination_spares(const char *path, const char *input);
+
+/* However they are spelt, as the first rank sees them. A null `first` is no file. */
+bool are_same_file(const char *first, const char *second);

@@ -1,5 +1,6 @@
 #include "ledger.h"
 
+#include "destination.h"
 #include "names.h"
 #include "ranks.h"
 #include "result.h"
@@ -8,8 +9,6 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
-
-enum { SHORT_NAME, LONG_NAME, NAMES };
 
 static json_t *long_name(const char *path)
 {
@@ -120,7 +119,8 @@ bool ledger_identify(ledger *ledger, const trefoil_gauge *gauge, const char *pat
         !look_up(ledger, SHORT_NAME))
         return false;
     if (has_same(ledger, "checksum")) return true;
-    if (has_same(ledger, "file")) return refuse_other_links(ledger, path);
+    if (has_same(ledger, "file") || are_same_file(text_in(last_stored(ledger), "file"), path))
+        return refuse_other_links(ledger, path);
     const bool short_is_free = !last_stored(ledger) && !shares_short_name(path, paths);
     if (!look_up(ledger, LONG_NAME)) return false;
     if (last_stored(ledger)) return has_same(ledger, "checksum") || refuse_other_links(ledger, path);
@@ -148,7 +148,7 @@ static bool has_converged(json_t *value)
     json_t *member;
     if (status && strcmp(status, outcome_names[TREFOIL_CONVERGED]) != 0) return false;
     json_object_foreach (value, key, member)
-        if (!has_converged(member)) return false;
+        if (strcmp(key, "deflation") != 0 && !has_converged(member)) return false;
     for (size_t i = 0; i < json_array_size(value); i++)
         if (!has_converged(json_array_get(value, i))) return false;
     return true;

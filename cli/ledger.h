@@ -8,11 +8,13 @@
 #include "commands.h"
 #include "store.h"
 
+enum { SHORT_NAME, LONG_NAME, NAMES };
+
 typedef struct {
     const session *session;
     trefoil_results *store;
-    int count;        /* of results, once the file is finished */
-    json_t *names[2]; /* the short one and the long one */
+    int count; /* of results, once the file is finished */
+    json_t *names[NAMES];
     const char *name; /* one of those, once it is chosen */
     json_t *identity; /* `file`, `file_bytes`, `file_modified` and, once it is read, `checksum` */
     json_t *stored;   /* for each result its single values, or null */
@@ -33,5 +35,6 @@ bool ledger_is_finished(const ledger *ledger);
 /* Whether any of those fell short. */
 exit_status ledger_status(const ledger *ledger);
 
-/* Stores the result with the file's identity, and with `converged`: whether every `status` in it says so. */
+/* Stores the result with the file's identity, and with `converged`: whether every `status` in it says so,
+ * but that of `deflation`, on which nothing depends. */
 bool ledger_add(const ledger *ledger, int index, json_t *result);

@@ -31,6 +31,7 @@ const command_usage propagator_usage = {
 propagator_settings propagator_defaults(void)
 {
     return (propagator_settings){.action = action_defaults(),
+                                 .fixing = FIXING_DEFAULTS,
                                  .smearing = SMEAR_DEFAULTS,
                                  .hadrons = hadron_defaults(),
                                  .solver = TREFOIL_SOLVER_DEFAULTS,
@@ -39,17 +40,13 @@ propagator_settings propagator_defaults(void)
 
 int propagator_groups(propagator_settings *settings, option_group groups[MOST_PROPAGATOR_GROUPS])
 {
-    const option_group own[] = {action_group(&settings->action),
-                                link_smearing_group(&settings->smearing),
-                                source_group(&settings->hadrons),
-                                contraction_group(&settings->hadrons),
-                                three_point_group(&settings->hadrons),
-                                solver_group(&settings->solver),
-                                link_storage_group(&settings->action.dirac),
-                                multigrid_group(&settings->setup.choices),
-                                setup_file_group(&settings->setup),
-                                deflation_group(&settings->deflation),
-                                saved_group(&settings->saved)};
+    const option_group own[] = {
+        action_group(&settings->action),           link_fixing_group(&settings->fixing),
+        link_smearing_group(&settings->smearing),  source_group(&settings->hadrons),
+        contraction_group(&settings->hadrons),     three_point_group(&settings->hadrons),
+        solver_group(&settings->solver),           link_storage_group(&settings->action.dirac),
+        multigrid_group(&settings->setup.choices), setup_file_group(&settings->setup),
+        deflation_group(&settings->deflation),     saved_group(&settings->saved)};
     _Static_assert(sizeof own <= MOST_PROPAGATOR_GROUPS * sizeof *own, "there is room for all groups");
     memcpy(groups, own, sizeof own);
     return sizeof own / sizeof *own;
@@ -58,6 +55,7 @@ int propagator_groups(propagator_settings *settings, option_group groups[MOST_PR
 void propagator_complete(propagator_settings *settings)
 {
     action_complete(&settings->action);
+    fixing_complete(&settings->fixing);
     smear_complete(&settings->smearing);
     setup_complete(&settings->setup, settings->action.dirac.action, &settings->solver);
     deflation_complete(&settings->deflation, &settings->solver, &settings->setup.choices);

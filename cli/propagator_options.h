@@ -2,6 +2,7 @@
 #pragma once
 
 #include "eigen_deflation.h"
+#include "fixing_options.h"
 #include "propagator_hadrons.h"
 #include "propagator_saved.h"
 #include "setup.h"
@@ -9,6 +10,7 @@
 
 typedef struct {
     action_settings action;
+    fixing_settings fixing;
     smear_settings smearing;
     hadron_settings hadrons;
     trefoil_solver_options solver;

@@ -165,6 +165,13 @@ trefoil_source_options quarks_source(const quark_fields *fields, int origin_inde
     return source;
 }
 
+json_t *quarks_describe_operator(const propagator_settings *settings, int mass_index)
+{
+    json_t *links = result_join(json_pack("{ss*}", "gauge", fixing_name(&settings->fixing)),
+                                describe_smearing(&settings->smearing));
+    return result_join(links, action_describe(&settings->action, mass_index));
+}
+
 bool quarks_deflate(quark_fields *fields, int mass_index)
 {
     const propagator_settings *settings = fields->settings;
@@ -172,13 +179,15 @@ bool quarks_deflate(quark_fields *fields, int mass_index)
         return true;
     json_decref(fields->deflation);
     fields->deflation = NULL;
+    json_t *wanted = quarks_describe_operator(settings, mass_index);
     const bool done =
         session_check(fields->session,
                       trefoil_operator_set_mass(fields->dirac, settings->action.masses.values[mass_index])) &&
         (settings->saved.eigenvectors
-             ? load_low_modes(fields->file, &settings->saved, mass_index, settings->deflation.count,
+             ? load_low_modes(fields->file, &settings->saved, mass_index, settings->deflation.count, wanted,
                               fields->dirac, &fields->deflation)
              : deflation_set_up(fields->session, &settings->deflation, fields->dirac, &fields->deflation));
+    json_decref(wanted);
     fields->deflated_mass = done ? mass_index : -1;
     return done;
 }

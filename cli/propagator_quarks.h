@@ -67,3 +67,6 @@ bool quarks_solve(const quark_fields *fields, const propagator_set *set, const d
 
 /* Adds multigrid's choices to the result if the solves of that mass used it, and says if they fell short. */
 exit_status quarks_review(json_t *result, const quark_fields *fields, const propagator_set *set, int mass);
+
+/* The members of a result that tell of its links and action, for result_join(). */
+json_t *quarks_describe_operator(const propagator_settings *settings, int mass_index);

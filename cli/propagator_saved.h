@@ -14,7 +14,7 @@ option_group saved_group(saved_settings *settings);
 bool load_propagator(const campaign_file *file, const saved_settings *settings, int index, double tolerance,
                      json_t *result, trefoil_spinor *quark);
 
-/* Deflates with the first `count` of the eigenvectors of that mass. *description is as deflation_set_up()'s.
- */
+/* Deflates with the first `count` of the eigenvectors of that mass, unless their operator is not the `wanted`
+ * one. *description is as deflation_set_up()'s. */
 bool load_low_modes(const campaign_file *file, const saved_settings *settings, int mass_index, int count,
-                    trefoil_operator *dirac, json_t **description);
+                    const json_t *wanted, trefoil_operator *dirac, json_t **description);

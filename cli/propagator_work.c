@@ -12,6 +12,7 @@
 typedef struct {
     quark_fields fields;
     campaign_file *file;
+    json_t *fixing;       /* how that went, if it was wanted */
     int partners_origin;  /* whose partner of a mass of its own is at hand, or -1 */
     double solve_seconds; /* each mass's equal share of its group's time */
 } measurement;
@@ -70,8 +71,8 @@ static json_t *describe_input(const measurement *work, int index)
     const propagator_settings *settings = work->fields.settings;
     json_t *result = json_pack("{so}", "file", result_path(work->file->path));
     result = result_join(result, session_describe_lattice(work->fields.session, work->fields.dims));
-    result = result_join(result, describe_smearing(&settings->smearing));
-    result = result_join(result, action_describe(&settings->action, mass_of(work, index)));
+    result = result_join(result, quarks_describe_operator(settings, mass_of(work, index)));
+    result = result_join(result, json_pack("{sO*}", "gauge_fixing", work->fixing));
     return result_join(
         result, hadron_describe(&settings->hadrons, settings->action.dirac.action, origin_of(work, index)));
 }
@@ -184,8 +185,12 @@ static exit_status measure_groups(measurement *work)
 exit_status propagator_measure(campaign_file *file, const void *settings)
 {
     measurement work = {.file = file, .partners_origin = -1};
-    const exit_status status =
-        quarks_prepare(&work.fields, file, settings) ? measure_groups(&work) : STATUS_FAILED;
+    const fixing_settings *fixing = &((const propagator_settings *)settings)->fixing;
+    exit_status status = fix_links(file->session, fixing, file->gauge, file->path, &work.fixing);
+    if (status == STATUS_FAILED) return status;
+    status = worse_status(status, quarks_prepare(&work.fields, file, settings) ? measure_groups(&work)
+                                                                               : STATUS_FAILED);
     quarks_release(&work.fields);
+    json_decref(work.fixing);
     return status;
 }

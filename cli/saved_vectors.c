@@ -9,6 +9,7 @@
 #include <limits.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 bool vector_folder_prepare(const char *folder)
 {
@@ -42,6 +43,11 @@ static vector_path path_of(const vector_file *file)
     vector_path path;
     snprintf(path.text, sizeof path.text, "%s/%s.%d.%s", file->folder, file->name, file->index, file->kind);
     return path;
+}
+
+bool vectors_exist(const vector_file *file)
+{
+    return ranks_agree(!is_first_rank() || access(path_of(file).text, F_OK) == 0);
 }
 
 bool vectors_save(const session *session, const vector_file *file, const trefoil_spinor *vectors,
@@ -82,7 +88,7 @@ bool vectors_load(const session *session, const vector_file *file, const trefoil
     json_t *saved = loaded ? json_loads(text, 0, NULL) : NULL;
     free(text);
     loaded = loaded && has_checksum(file, saved);
-    if (metadata) *metadata = loaded ? json_incref(saved) : NULL;
+    *metadata = loaded ? json_incref(saved) : NULL;
     json_decref(saved);
     if (loaded) return true;
     trefoil_spinor_destroy(*vectors);

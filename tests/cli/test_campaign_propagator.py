@@ -21,3 +21,19 @@ class SharedWork(StoreTest):
             self.assertEqual(len(self.results(words)), 1)
             self.assertEqual(read_results(store), wanted)
             store.unlink()
+
+    def test_inexact_modes_leave_a_result_converged(self) -> None:
+        self.generate("field", "--dims 4,2,2,4")
+        words = "propagator field --action staggered --mass 0.3 --deflate 4 --deflate-tol 1e-17"
+        words += " --results out.h5"
+        self.assertEqual(self.result(words)["deflation"]["status"], "stagnated")
+        self.assertEqual(self.results(words), [])
+
+    def test_changed_links_are_refused_however_their_path_is_spelt(self) -> None:
+        (self.folder / "a").mkdir()
+        words = "--action staggered --mass 0.3 --results out.h5"
+        self.generate("a/x", "--dims 4,2,2,4")
+        self.run_command(f"propagator a/x {words}")
+        self.generate("a/x", "--dims 4,2,2,4 --seed 2")
+        for path in "./a/x", "a/../a/x":
+            self.assert_refused(f"propagator {path} {words}", 1, "checksum")

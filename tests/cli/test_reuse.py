@@ -56,8 +56,37 @@ class Reuse(CommandTest):
         self.assertRegex(self.run_command(f"{words} --deflate 20").stdout, r"deflation +20 low modes")
         self.assert_refused(f"{words} --deflate 25", 1, "only 24")
         self.assert_refused(words, 2, "needs --deflate")
+        self.run_command(f"{words} --deflate 20 --mass 0.3")
+        self.assert_refused(f"{words} --deflate 20 --action hisq", 1, 'action is "staggered", not "hisq"')
+        self.assert_refused(f"{words} --deflate 20 --phases 1,0,0,1", 1, "phases")
         self.run_command(f"eigen {action} --count 2 --save-eigenvectors modes")
         self.assert_refused(f"{words} --deflate 2", 1, "--operator even-odd")
+
+    def test_saved_eigenvectors_are_found_under_either_name(self) -> None:
+        for seed, folder in enumerate("ab"):
+            (self.folder / folder).mkdir()
+            self.generate(f"{folder}/x", f"--dims 4,2,2,4 --seed {seed}")
+        action = "--action wilson --mass 0.3"
+        self.run_command(f"eigen a/x b/x {action} --operator even-odd --count 2 --save-eigenvectors modes")
+        words = f"propagator b/x {action} --deflate 2 --load-eigenvectors modes"
+        self.assertTrue(self.result(words)["deflation"]["loaded"])
+        self.assert_refused(f"{words} --mass 0.4", 1, "mass is 0.29.*, not 0.4")
+
+    def test_any_source_makes_do_with_the_modes_of_the_even_sites(self) -> None:
+        words = "propagator field --action staggered --mass 0.1,0.2,0.3 --deflate 40"
+        even = self.results(words)[-1]["peak_memory"]
+        for source in ["--source z4", "--origin 1,0,0,0"]:
+            self.assertLessEqual(self.results(f"{words} {source}")[-1]["peak_memory"], even)
+
+    def test_walls_may_have_their_gauge_fixed_first(self) -> None:
+        self.run_command("gaugefix field fixed --gauge coulomb")
+        words = "--action wilson --mass 1 --source wall"
+        result = self.result(f"propagator field {words} --gauge-fix coulomb")
+        self.assertEqual((result["gauge"], result["gauge_fixing"]["status"]), ("coulomb", "converged"))
+        self.assert_close(pion(result), pion(self.result(f"propagator fixed {words}")), 1e-8)
+        short = self.results(f"propagator field {words} --gauge-fix landau --gauge-fix-tol 1e-60", status=3)
+        self.assertEqual(short[0]["gauge_fixing"]["status"], "stagnated")
+        self.assert_refused(f"propagator field {words} --gauge-fix-tol 1e-6", 2, "needs --gauge-fix")
 
     def test_saved_propagators_give_the_same_bits(self) -> None:
         for action, more in [

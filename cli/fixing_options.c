@@ -1,0 +1,73 @@
+#include "fixing_options.h"
+
+#include "names.h"
+#include "result.h"
+#include "terminal.h"
+
+#include <limits.h>
+
+static const char *const condition_names[] = {"landau", "coulomb", NULL};
+
+#define FIX(member) offsetof(fixing_settings, member)
+static const option_spec own_options[] = {
+    {"gauge", &choice_value, FIX(condition), .help = "The condition", .choices = condition_names,
+     .required = true},
+    {"tol", &positive_value, FIX(options.tolerance), .help = "Tolerance on theta"},
+    {"max-iterations", &integer_value, FIX(options.max_iterations), .help = "Most passes over the lattice",
+     .least = 0, .most = INT_MAX},
+    {"overrelaxation", &positive_value, FIX(options.overrelaxation),
+     .help = "From 1 to below 2 (default: by the lattice's size)"},
+    {0},
+};
+
+static const option_spec step_options[] = {
+    {"gauge-fix", &choice_value, FIX(condition), .help = "Fix the gauge first, as walls need",
+     .choices = condition_names},
+    {"gauge-fix-tol", &positive_value, FIX(options.tolerance), .help = "Tolerance on theta"},
+    {0},
+};
+
+option_group fixing_group(fixing_settings *settings)
+{
+    return (option_group){"Gauge fixing:", own_options, settings};
+}
+
+option_group link_fixing_group(fixing_settings *settings)
+{
+    return (option_group){"Gauge fixing:", step_options, settings};
+}
+
+void fixing_complete(fixing_settings *settings)
+{
+    trefoil_fix_options *options = &settings->options;
+    if (options->overrelaxation != 0 && (options->overrelaxation < 1 || options->overrelaxation >= 2))
+        usage_error("--overrelaxation: %g is not from 1 to below 2", options->overrelaxation);
+    if (settings->condition >= 0)
+        options->condition = (trefoil_gauge_condition)settings->condition;
+    else if (options->tolerance != ((trefoil_fix_options)TREFOIL_FIX_DEFAULTS).tolerance)
+        usage_error("--gauge-fix-tol needs --gauge-fix");
+}
+
+const char *fixing_name(const fixing_settings *settings)
+{
+    return settings->condition < 0 ? NULL : condition_names[settings->condition];
+}
+
+exit_status fix_links(const session *session, const fixing_settings *settings, trefoil_gauge *gauge,
+                      const char *path, json_t **description)
+{
+    if (!fixing_name(settings)) return STATUS_DONE;
+    const trefoil_fix_options *options = &settings->options;
+    trefoil_fix_result result;
+    double start, end;
+    if (!session_time(session, &start) ||
+        !session_check(session, trefoil_gauge_fix(gauge, options, &result)) || !session_time(session, &end))
+        return STATUS_FAILED;
+    *description = json_pack("{ss so sf si sf}", "status", outcome_names[result.outcome], "theta",
+                             result_number(result.theta), "tolerance", options->tolerance, "iterations",
+                             result.iterations, "seconds", end - start);
+    if (result.outcome == TREFOIL_CONVERGED) return STATUS_DONE;
+    print_message("%s: gauge fixing fell short (%s): theta is %.2e after %d iterations, and the tolerance %g",
+                  path, outcome_names[result.outcome], result.theta, result.iterations, options->tolerance);
+    return STATUS_FELL_SHORT;
+}

@@ -1,0 +1,34 @@
+/* The gauge fixing that a command line asks for, as its work or as a step before it. */
+#pragma once
+
+#include "commands.h"
+#include "session.h"
+#include "values.h"
+
+/* It starts as FIXING_DEFAULTS. */
+typedef struct {
+    trefoil_fix_options options;
+    int condition; /* -1 until given */
+} fixing_settings;
+
+#define FIXING_DEFAULTS          \
+    {                            \
+        TREFOIL_FIX_DEFAULTS, -1 \
+    }
+
+/* --gauge, --tol, --max-iterations and --overrelaxation. */
+option_group fixing_group(fixing_settings *settings);
+
+/* --gauge-fix and --gauge-fix-tol, neither of which need be given. */
+option_group link_fixing_group(fixing_settings *settings);
+
+/* After parsing. Refuses choices that do not go together. */
+void fixing_complete(fixing_settings *settings);
+
+/* Null if none is wanted. */
+const char *fixing_name(const fixing_settings *settings);
+
+/* Rotates the links in place, if that is wanted, and then sets *description. Unless it is done, it has said
+ * why. */
+exit_status fix_links(const session *session, const fixing_settings *settings, trefoil_gauge *gauge,
+                      const char *path, json_t **description);
