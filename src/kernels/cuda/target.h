@@ -72,6 +72,9 @@ INLINE lane_mask crosses_boundary(site x, int mu, int step)
 INLINE bool may_cross_boundary(site, int, int) { return true; }
 
 /* Going through all directions keeps the coordinates in registers when mu is not a constant. */
+/* Neighbours come by arithmetic, with no table to fetch. */
+INLINE void prefetch_steps(site x) { (void)x; }
+
 INLINE site neighbour(site x, int mu, int step)
 {
     site y = x;

@@ -85,7 +85,10 @@ INLINE void add_term_hop(spinor *sum, const task *task, const staggered_argument
 {
     const int hop = 2 * mu + (step < 0);
     site y = task->x;
-    unrolled_for (int n = 0; n < term_length(term); n++) y = neighbour(y, mu, step);
+    unrolled_for (int n = 0; n < term_length(term); n++) {
+        if (n > 0 || hop + term == 0) prefetch_steps(y);
+        y = neighbour(y, mu, step);
+    }
     su3 u;
     const cplx factor = load_term_link(&u, a, term, task->x, y, mu, step);
     for_each_column (g, task) {
