@@ -4,8 +4,9 @@ BUILD ?= build
 PREFIX ?= /usr/local
 JOBS ?= $(shell nproc)
 CMAKE_FLAGS ?=
-# Debian's names. `make PACKAGES=` uses whatever is installed. Only the checks insist on MPI, h5py and C++.
-CHECK_PACKAGES = $(if $(filter test lint,$(MAKECMDGOALS)),libopenmpi-dev openmpi-bin python3-h5py g++ pkg-config groff-base)
+# Debian's names. `make PACKAGES=` uses whatever is installed. Only the checks insist on MPI, Python's modules and C++.
+PYTHON_PACKAGES = $(addprefix python3-,cffi numpy scipy matplotlib h5py mpi4py)
+CHECK_PACKAGES = $(if $(filter test lint,$(MAKECMDGOALS)),libopenmpi-dev openmpi-bin $(PYTHON_PACKAGES) g++ pkg-config groff-base)
 PACKAGES ?= cmake gcc libc6-dev zlib1g-dev libjansson-dev libhdf5-dev liblapacke-dev liblapack-dev libblas-dev \
     libcmocka-dev python3 $(CHECK_PACKAGES)
 

@@ -1,0 +1,92 @@
+"""Lattice QCD solvers for GPUs and CPUs.
+
+    import trefoil
+
+    gauge = trefoil.Gauge.read("field.ildg")
+    dirac = trefoil.Dirac(gauge, "clover", kappa=0.1342, csw=1.769)
+    propagator = dirac.propagator()
+    print(propagator.correlator("g5"))
+
+Extents, sites and phases are in the order x, y, z, t. The axes of arrays are in the order t, z, y, x.
+trefoil.analysis and trefoil.plot work on the results of a campaign.
+"""
+
+from . import _library
+from ._action import ActionInfo, ActionOptions, describe_action
+from ._context import Context, KernelProfile, Memory, Part, default_context
+from ._custom import CustomOperator
+from ._dirac import Dirac
+from ._eigen import EigenOptions, Eigenpairs, EigenSearch
+from ._errors import (
+    ArgumentError,
+    ConvergenceError,
+    DeviceError,
+    Error,
+    FileError,
+    InterruptError,
+    NumericError,
+    OutOfMemoryError,
+    TrefoilWarning,
+)
+from ._flow import Flow
+from ._gauge import FattenOptions, FileInfo, Fixing, Gauge
+from ._multigrid import MultigridOptions
+from ._operator import Operator
+from ._propagator import Gaussian, Propagator, Source
+from ._results import Results
+from ._solves import Solution, Solve, SolverOptions
+from ._spinor import Spinor
+
+__version__ = _library.from_text(_library.lib.trefoil_version())
+
+ACTIONS = tuple(_library.choices("trefoil_action"))
+CHANNELS = tuple(_library.choices("trefoil_channel"))
+LIMITS = dict(_library.LIMITS)
+
+__all__ = [
+    "ACTIONS",
+    "CHANNELS",
+    "LIMITS",
+    "ActionInfo",
+    "ActionOptions",
+    "ArgumentError",
+    "Context",
+    "ConvergenceError",
+    "CustomOperator",
+    "DeviceError",
+    "Dirac",
+    "EigenOptions",
+    "EigenSearch",
+    "Eigenpairs",
+    "Error",
+    "FattenOptions",
+    "FileError",
+    "FileInfo",
+    "Fixing",
+    "Flow",
+    "Gauge",
+    "Gaussian",
+    "InterruptError",
+    "KernelProfile",
+    "Memory",
+    "MultigridOptions",
+    "NumericError",
+    "Operator",
+    "OutOfMemoryError",
+    "Part",
+    "Propagator",
+    "Results",
+    "Solution",
+    "Solve",
+    "SolverOptions",
+    "Source",
+    "Spinor",
+    "TrefoilWarning",
+    "default_context",
+    "describe_action",
+]
+
+# Tracebacks and help() then show the public names.
+for _public in map(globals().get, __all__):
+    if isinstance(_public, type):
+        _public.__module__ = __name__

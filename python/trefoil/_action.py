@@ -1,0 +1,94 @@
+"""The actions and their parameters."""
+
+from __future__ import annotations
+
+import functools
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any, Literal, TypedDict
+
+import numpy as np
+
+from ._arrays import doubles
+from ._errors import ArgumentError
+from ._library import LIMITS, choices, choose, from_text, integer, lib, real, room
+from ._session import Options, keywords
+
+if TYPE_CHECKING:
+    from ._gauge import Gauge
+
+Action = Literal["wilson", "clover", "twisted", "twisted-doublet", "mobius", "staggered", "asqtad", "hisq"]
+
+USES = {
+    lib.TREFOIL_USES_KAPPA: ("kappa",),
+    lib.TREFOIL_USES_CSW: ("csw",),
+    lib.TREFOIL_USES_MU: ("mu",),
+    lib.TREFOIL_USES_EPSILON: ("epsilon",),
+    lib.TREFOIL_USES_FIFTH_DIMENSION: ("ls", "m5", "b5", "c5"),
+    lib.TREFOIL_USES_U0: ("u0",),
+    lib.TREFOIL_USES_NAIK_EPSILON: ("naik_epsilon",),
+    lib.TREFOIL_USES_LONG_LINKS: ("long_links",),
+}
+
+
+class ActionOptions(TypedDict, total=False):
+    """The keywords of a Dirac operator, beside its mass."""
+
+    phases: Sequence[float]  # at the boundaries, in units of pi; by default antiperiodic in time
+    csw: float
+    mu: float
+    epsilon: float
+    ls: int
+    m5: float
+    b5: complex | Sequence[complex]  # for zMöbius, one for each slice
+    c5: complex | Sequence[complex]
+    u0: float
+    naik_epsilon: float
+    long_links: Gauge  # the caller's own three-link terms; the gauge field then holds the fat links
+    link_reals: int  # the fewest reals to store a link in: 18, 12 or 8
+
+
+@dataclass(frozen=True)
+class ActionInfo:
+    name: str
+    parameters: tuple[str, ...]  # those that only some actions have
+    channels: tuple[str, ...]
+    has_multigrid: bool
+
+
+@functools.cache
+def describe_action(action: Action) -> ActionInfo:
+    info = lib.trefoil_action_describe(choose("trefoil_action", action, "action"))
+    return ActionInfo(
+        from_text(info.name),
+        tuple(name for bit, names in USES.items() if info.parameters & bit for name in names),
+        tuple(name for name, number in choices("trefoil_channel").items() if info.channels >> number & 1),
+        info.has_multigrid,
+    )
+
+
+def mass_of(action: Action, kappa: float) -> float:
+    if "kappa" not in describe_action(action).parameters:
+        raise ArgumentError(f"the {action} action has no kappa; give its mass")
+    if real(kappa, "kappa") == 0:
+        raise ArgumentError("kappa must not be 0")
+    return 0.5 / real(kappa, "kappa") - 4
+
+
+def action_options(action: Action, mass: float, given: ActionOptions) -> Options:
+    options = keywords("trefoil_operator_options", given, ActionOptions)
+    members = options.members
+    members.update(action=action, mass=mass)
+    usual = Options(options.struct).build()
+    members["ls"] = usual.ls if members.get("ls") is None else integer(members["ls"], "ls")
+    for name, by_layer in ("b5", "b5_by_layer"), ("c5", "c5_by_layer"):
+        if np.ndim(members.get(name, 0)) or np.iscomplexobj(members.get(name, 0)):
+            members[by_layer] = _by_layer(members.pop(name), members["ls"], name)
+    return options
+
+
+def _by_layer(given: Any, ls: int, name: str) -> Any:
+    values = np.array(given, complex)
+    if values.shape not in ((), (ls,)):
+        raise ArgumentError(f"{name} has the shape {values.shape}; give one number, or ls = {ls} of them")
+    return doubles(np.full(room(ls, LIMITS["MAX_LAYERS"]), values) if values.ndim == 0 else values)

@@ -1,0 +1,6 @@
+# The build derives the module from the public headers, with python/declare.py.
+from typing import Any
+
+ffi: Any
+LIMITS: dict[str, int]
+DEFAULTS: dict[str, list[Any]]

@@ -1,0 +1,210 @@
+"""Dirac operators."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import asdict, replace
+from typing import TYPE_CHECKING, Any
+
+from ._action import Action, ActionOptions, action_options, describe_action, mass_of
+from ._errors import ArgumentError
+from ._gauge import Gauge
+from ._library import LIMITS, FilePath, choose, ffi, four, integer, lib, listed, path_text, real, record, to_c
+from ._multigrid import MultigridOptions, choices_of, multigrid_options
+from ._operator import Operator, new_operator
+from ._propagator import Gaussian, Propagator, Source, sink_options
+from ._session import Options, expect
+from ._solves import SolverOptions, blank_solves, check_solves, solver_options, solves_of
+from ._spinor import Form, Precision, Spinor, blank_form
+
+if TYPE_CHECKING:
+    from typing_extensions import Unpack
+
+
+class Dirac(Operator):
+    """The Dirac operator of an action, with its mass or its kappa = 1 / (2 mass + 8).
+
+    It follows the gauge field: after new links there is no need for a new operator.
+    """
+
+    def __init__(
+        self,
+        gauge: Gauge,
+        action: Action,
+        *,
+        mass: float | None = None,
+        kappa: float | None = None,
+        **parameters: Unpack[ActionOptions],
+    ) -> None:
+        context = expect(gauge, Gauge, "gauge").context
+        if parameters.get("long_links") is not None:
+            expect(parameters["long_links"], Gauge, "long_links")
+        if (mass is None) == (kappa is None):
+            raise TypeError("give either mass or kappa")
+        mass = real(mass, "mass") if kappa is None else mass_of(action, kappa)
+        options = action_options(action, mass, parameters)
+        self._adopt(
+            context, context._session.create(lib.trefoil_operator_create, gauge, options, new_operator())
+        )
+        self._gauge, self._action, self._mass = gauge, action, mass
+        self._mu = real(parameters.get("mu") or 0, "mu")
+
+        operand, propagator = blank_form(), blank_form()
+        self._call(lib.trefoil_operator_shapes, self, operand, propagator)
+        self._point_columns: int = propagator.columns
+        self._set_operand(gauge.dims, record(Form, operand))
+
+    @property
+    def gauge(self) -> Gauge:
+        return self._gauge
+
+    @property
+    def action(self) -> Action:
+        return self._action
+
+    @property
+    def channels(self) -> tuple[str, ...]:
+        """Of the action's correlators."""
+        return describe_action(self.action).channels
+
+    @property
+    def mass(self) -> float:
+        """Setting it, kappa or mu keeps smeared and compressed links, and a multigrid set-up."""
+        return self._mass
+
+    @mass.setter
+    def mass(self, mass: float) -> None:
+        self._call(lib.trefoil_operator_set_mass, self, real(mass, "mass"))
+        self._mass = float(mass)
+
+    @property
+    def kappa(self) -> float:
+        if "kappa" not in describe_action(self.action).parameters:
+            raise AttributeError(f"the {self.action} action has no kappa")
+        return 0.5 / (self.mass + 4)
+
+    @kappa.setter
+    def kappa(self, kappa: float) -> None:
+        self.mass = mass_of(self.action, kappa)
+
+    @property
+    def mu(self) -> float:
+        return self._mu
+
+    @mu.setter
+    def mu(self, mu: float) -> None:
+        self._call(lib.trefoil_operator_set_twist, self, real(mu, "mu"))
+        self._mu = float(mu)
+
+    def link_reals(self, precision: Precision = "double", columns: int = 1) -> int:
+        """How many reals of each link it reads for such a batch: of each three-link term, if it has those."""
+        reals = ffi.new("int *")
+        chosen = choose("trefoil_precision", precision, "precision")
+        self._call(lib.trefoil_operator_link_reals, self, chosen, integer(columns, "columns"), reals)
+        return int(reals[0])
+
+    def _room_for(self, source: Source, count: int = 1) -> Spinor:
+        shape = blank_form()
+        self._call(lib.trefoil_source_shape, self, source._options(), shape)
+        form = replace(record(Form, shape), columns=count * shape.columns)
+        return Spinor(self.dims, **asdict(form), context=self.context)
+
+    def source(self, source: Source) -> Spinor:
+        """The source itself, in the shape of its propagator."""
+        spinor = self._room_for(expect(source, Source, "source"))
+        self._call(lib.trefoil_source_fill, self, source._options(), spinor)
+        return spinor
+
+    def propagator(
+        self,
+        source: Source | Sequence[int] = (0, 0, 0, 0),
+        *,
+        check: bool = True,
+        **options: Unpack[SolverOptions],
+    ) -> Propagator:
+        """Solves for a Source, or for a point source at a site, in smaller batches if memory is short."""
+        (propagator,) = self._propagators(None, source, options)
+        if check:
+            check_solves(propagator.solves, propagator)
+        return propagator
+
+    def propagators(
+        self,
+        source: Source | Sequence[int] = (0, 0, 0, 0),
+        *,
+        masses: Sequence[float] | None = None,
+        kappas: Sequence[float] | None = None,
+        check: bool = True,
+        **options: Unpack[SolverOptions],
+    ) -> list[Propagator]:
+        """As propagator() for each mass or kappa. Staggered quarks share one multi-shift CG."""
+        if (masses is None) == (kappas is None):
+            raise TypeError("give either masses or kappas")
+        if kappas is not None:
+            masses = [mass_of(self.action, kappa) for kappa in listed(kappas, "kappas")]
+        values = to_c("double[]", masses, "masses")
+        if not 1 <= len(values) <= LIMITS["MAX_SHIFTS"]:
+            raise ArgumentError(
+                f"there are {len(values)} masses; there must be from 1 to {LIMITS['MAX_SHIFTS']}"
+            )
+        propagators = self._propagators(values, source, options)
+        if check:
+            check_solves([solve for propagator in propagators for solve in propagator.solves], propagators)
+        return propagators
+
+    def _propagators(
+        self, masses: list[float] | None, where: Any, options: SolverOptions
+    ) -> list[Propagator]:
+        source = where if isinstance(where, Source) else Source(origin=four(where, "the source's site"))
+        settings, count = solver_options(options), len(masses) if masses else 1
+        spinor = self._room_for(source, count)
+        results = blank_solves(spinor.columns)
+        call: list[Any]
+        if source is where:
+            call = [lib.trefoil_source_solve, self, masses or [self.mass], count, source._options()]
+        elif masses:
+            call = [lib.trefoil_propagators, self, masses, count, source.origin]
+        else:
+            call = [lib.trefoil_propagator, self, source.origin]
+        self._call(*call, settings, spinor, results)
+        solves, width = solves_of(results), spinor.columns // count
+        shares = [slice(k * width, (k + 1) * width) for k in range(count)]
+        return [Propagator(self, spinor[share], source.origin, solves[share]) for share in shares]
+
+    def apply_sink(
+        self,
+        spinor: Spinor,
+        smearing: Gaussian | None = None,
+        *,
+        wall: bool = False,
+        momentum: Sequence[int] = (0, 0, 0),
+    ) -> None:
+        """Smears in place. A wall then keeps of each time slice only its plane wave with that momentum."""
+        options = sink_options(smearing, wall, momentum)
+        self._call(lib.trefoil_sink_apply, self, options, expect(spinor, Spinor, "spinor"))
+
+    def setup_multigrid(self, **choices: Unpack[MultigridOptions]) -> None:
+        """Makes a new set-up now. A solve that needs one makes it otherwise."""
+        self._call(lib.trefoil_multigrid_setup, self, multigrid_options(choices))
+
+    def save_multigrid(self, path: FilePath) -> None:
+        """Writes the near-null vectors, after making a set-up if there is none."""
+        self._call(lib.trefoil_multigrid_save, self, path_text(path))
+
+    def load_multigrid(self, path: FilePath, **choices: Unpack[MultigridOptions]) -> None:
+        self._call(lib.trefoil_multigrid_load, self, path_text(path), multigrid_options(choices))
+
+    def multigrid_choices(self) -> MultigridOptions:
+        """Those of the set-up, or else of the rules."""
+        choices = Options("trefoil_multigrid_options").build()
+        self._call(lib.trefoil_multigrid_describe, self, choices, None)
+        return choices_of(choices)
+
+    def multigrid_setups(self) -> int:
+        """How often the near-null vectors have been found, loaded or found again."""
+        setups = ffi.new("int *")
+        self._call(lib.trefoil_multigrid_describe, self, None, setups)
+        return int(setups[0])
+
+    def __repr__(self) -> str:
+        return f"<trefoil.Dirac {self.action}, mass={self.mass:g}, dims={self.dims}>"

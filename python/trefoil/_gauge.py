@@ -1,0 +1,334 @@
+"""Gauge fields, their files and their tools."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any, Literal, TypedDict
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ._action import action_options
+from ._arrays import Array, doubles, family_of
+from ._context import Context, context_or_default
+from ._eigen import EigenOptions, Eigenpairs, find_eigenpairs
+from ._errors import ArgumentError, ConvergenceError
+from ._field import Axes, Field, Indices, Sites, dims_from_shape, site_axes, wrong_shape
+from ._flow import Flow, flow_of
+from ._library import (
+    LIMITS,
+    FilePath,
+    choose,
+    ffi,
+    four,
+    from_text,
+    integer,
+    lib,
+    listed,
+    path_text,
+    real,
+    record,
+    room,
+    text,
+    to_c,
+)
+from ._session import New, Options, Resource, expect, keywords
+from ._solves import Outcome
+
+if TYPE_CHECKING:
+    from typing_extensions import Unpack
+
+LINK_AXES = [("direction", 4), ("row", 3), ("column", 3)]
+
+
+@dataclass(frozen=True)
+class FileInfo:
+    format: str
+    bits: int  # of a real number in the file
+    checksum: str  # empty if the file has none
+    checksum_verified: bool
+    plaquette_verified: bool
+
+
+@dataclass(frozen=True)
+class Fixing:
+    """What became of a gauge fixing."""
+
+    outcome: Outcome
+    iterations: int
+    theta: float
+
+    @property
+    def converged(self) -> bool:
+        return self.outcome == "converged"
+
+
+class FattenOptions(TypedDict, total=False):
+    """The weight of each single path in fat links and three-link terms. The defaults are those of Fat7."""
+
+    one_link: float
+    three_staple: float
+    five_staple: float
+    seven_staple: float
+    lepage: float
+    three_links: float
+
+
+def _new_gauge() -> New:
+    return New("trefoil_gauge", lib.trefoil_gauge_destroy)
+
+
+class Gauge(Field):
+    """Links in double precision, which begin as the unit field. Operators notice when they change.
+
+    Its array has the axes [t, z, y, x, direction, row, column], with the directions in the order x, y, z, t.
+    """
+
+    _import = lib.trefoil_gauge_import
+    _export = lib.trefoil_gauge_export
+
+    def __init__(self, dims: Sequence[int], *, context: Context | None = None) -> None:
+        context = context_or_default(context)
+        session = context._session
+        made = session.create(lib.trefoil_gauge_create, session.root, four(dims, "dims"), _new_gauge())
+        self._adopt(context, made)
+
+    def _adopt(self, context: Context, resource: Resource) -> None:
+        super()._adopt(context, resource)
+        self._find_lattice(lib.trefoil_gauge_dims)
+
+    def _axes(self, sites: Sites = "natural", indices: Indices = "spin-colour") -> Axes:
+        return site_axes(self._local_dims, sites) + LINK_AXES
+
+    def _target(self, out: Gauge | None) -> Gauge:
+        return Gauge(self.dims, context=self.context) if out is None else expect(out, Gauge, "out")
+
+    @staticmethod
+    def from_array(
+        array: Array,
+        *,
+        dims: Sequence[int] | None = None,
+        sites: Sites = "natural",
+        context: Context | None = None,
+    ) -> Gauge:
+        """Copies an array, whose shape gives the extents on one rank."""
+        context = context_or_default(context)
+        family_of(array)
+        if dims is None:
+            names = [name for name, _ in site_axes((0, 0, 0, 0), sites) + LINK_AXES]
+            if array.ndim != len(names) or tuple(array.shape[-3:]) != (4, 3, 3):
+                raise wrong_shape(array, f"{len(names)} axes that end in (4, 3, 3)", names)
+            dims = dims_from_shape(context, array.shape[-7:-3], sites == "even-odd")
+        gauge = Gauge(dims, context=context)
+        gauge.set(array, sites=sites)
+        return gauge
+
+    @staticmethod
+    def read(
+        path: FilePath,
+        *,
+        dims: Sequence[int] | None = None,
+        ignore_checks: bool = False,
+        context: Context | None = None,
+    ) -> Gauge:
+        """Detects the format, and verifies what the file states. `dims` is for a file that states none."""
+        context = context_or_default(context)
+        session = context._session
+        options = Options("trefoil_read_options", dims=dims, ignore_checks=ignore_checks)
+        made = session.create(lib.trefoil_gauge_read, session.root, path_text(path), options, _new_gauge())
+        return Gauge._of(context, made)
+
+    def write(
+        self,
+        path: FilePath,
+        format: Literal["ildg", "milc", "nersc", "openqcd"] = "ildg",
+        *,
+        bits: Literal[32, 64] | None = None,
+    ) -> None:
+        """An earlier file stays whole whatever happens."""
+        options = Options("trefoil_write_options", format=format, bits=bits)
+        self._call(lib.trefoil_gauge_write, self, path_text(path), options)
+
+    @property
+    def file_info(self) -> FileInfo | None:
+        """None unless the field was read from a file, and has not changed since."""
+        with self._resource.session.entered(self) as (gauge,):
+            info = lib.trefoil_gauge_file_info(gauge)
+            return record(FileInfo, info) if info else None
+
+    def checksum(self) -> str:
+        """Its file's, or else the one that it would have in a 64-bit ILDG file."""
+        checksum = ffi.new("char[24]")
+        self._call(lib.trefoil_gauge_checksum, self, checksum)
+        return from_text(checksum)
+
+    def copy(self) -> Gauge:
+        return self.smeared("stout", 0, steps=0)
+
+    def randomize(self, seed: int) -> None:
+        """Draws every link uniformly from SU(3)."""
+        self._call(lib.trefoil_gauge_randomize, self, to_c("uint64_t", seed, "seed"))
+
+    def heatbath(
+        self, beta: float, sweeps: int, *, overrelaxations: int = 4, seed: int = 1, first_sweep: int = 0
+    ) -> None:
+        """Updates the links with the quenched Wilson action.
+
+        To go on with a chain, set `first_sweep` to the sweeps already made with this seed: otherwise their
+        random numbers are used again.
+        """
+        options = Options(
+            "trefoil_heatbath_options",
+            beta=beta,
+            sweeps=sweeps,
+            overrelaxations=overrelaxations,
+            seed=seed,
+            first_sweep=first_sweep,
+        )
+        self._call(lib.trefoil_gauge_heatbath, self, options)
+
+    def _measure(self, function: Callable[..., int], *arguments: Any) -> complex:
+        value = ffi.new("double[2]")
+        self._call(function, self, *arguments, value)
+        return complex(*value)
+
+    def plaquette(self) -> float:
+        """The mean of Re tr / 3, which is 1 on the unit field."""
+        return self._measure(lib.trefoil_gauge_plaquette).real
+
+    def link_trace(self) -> float:
+        return self._measure(lib.trefoil_gauge_link_trace).real
+
+    def polyakov(self) -> complex:
+        return self._measure(lib.trefoil_gauge_polyakov)
+
+    def loop(self, path: str) -> complex:
+        """The mean of tr / 3 along a closed path: x, y, z, t step forward, and X, Y, Z, T backward."""
+        return self._measure(lib.trefoil_gauge_loop, text(path, "path"))
+
+    def path_products(self, paths: Sequence[str], *, out: Gauge | None = None) -> Gauge:
+        """A field whose link mu is the product along paths[mu] from that site."""
+        letters = [ffi.new("char[]", text(path, "a path")) for path in listed(paths, "paths")]
+        if len(letters) != 4:
+            raise ArgumentError(f"there are {len(letters)} paths; there must be 4")
+        out = self._target(out)
+        self._call(lib.trefoil_gauge_paths, self, letters, out)
+        return out
+
+    def wilson_loops(self, space: int, time: int) -> NDArray[np.float64]:
+        """W(r, t) at [r - 1, t - 1], for all rectangles up to those sides."""
+        space, time = integer(space, "space"), integer(time, "time")
+        loops = np.zeros((room(space, self.dims[0]), room(time, self.dims[3])))
+        self._call(lib.trefoil_gauge_wilson_loops, self, space, time, doubles(loops))
+        return loops
+
+    def smeared(
+        self,
+        method: Literal["stout", "ape", "hyp"],
+        weight: float | Sequence[float],
+        steps: int = 1,
+        *,
+        spatial: bool = False,
+        out: Gauge | None = None,
+    ) -> Gauge:
+        """A smeared field: a new one, or `out`, which may be this one.
+
+        HYP takes three weights, outermost first, or two if spatial.
+        """
+        weights = listed(weight, "weight") if np.ndim(weight) else [weight]
+        is_hyp = choose("trefoil_smear_method", method, "method") == lib.TREFOIL_SMEAR_HYP
+        wanted = (2 if spatial else 3) if is_hyp else 1
+        if len(weights) != wanted:
+            raise ArgumentError(f"there are {len(weights)} weights; this smearing takes {wanted}")
+        options = Options(
+            "trefoil_smear_options", method=method, steps=steps, weights=[*weights, 0, 0][:3], spatial=spatial
+        )
+        out = self._target(out)
+        self._call(lib.trefoil_gauge_smear, self, options, out)
+        return out
+
+    def flow(self, time: float, *, step: float = 0.02, start: float = 0, measure: bool = True) -> Flow:
+        """Flows the links in place from the flow time `start` to `time`, rounded up to whole steps.
+
+        It measures before the first step and after each, or never if `measure` is false.
+        """
+        span, step = real(time, "time") - real(start, "start"), real(step, "step")
+        if not (step > 0 and 0 <= span / step <= LIMITS["MAX_STEPS"]):
+            raise ArgumentError(
+                f"a flow from {start} to {time} in steps of {step} must go forward, "
+                f"in at most {LIMITS['MAX_STEPS']} steps"
+            )
+        steps = math.ceil(span / step - 1e-9)
+        points = ffi.new("trefoil_flow_point[]", steps + 1) if measure else None
+        options = Options("trefoil_flow_options", step=step, steps=steps, start=start)
+        self._call(lib.trefoil_gauge_flow, self, options, points)
+        return flow_of(points or [])
+
+    def fix(
+        self,
+        condition: Literal["landau", "coulomb"],
+        *,
+        tolerance: float = 1e-14,
+        max_iterations: int = 100000,
+        overrelaxation: float | None = None,
+        check: bool = True,
+    ) -> Fixing:
+        """Rotates the links in place, until theta is below the tolerance."""
+        options = Options(
+            "trefoil_fix_options",
+            condition=condition,
+            tolerance=tolerance,
+            max_iterations=max_iterations,
+            overrelaxation=overrelaxation,
+        )
+        result = ffi.new("trefoil_fix_result *")
+        self._call(lib.trefoil_gauge_fix, self, options, result)
+        fixing: Fixing = record(Fixing, result)
+        if check and not fixing.converged:
+            raise ConvergenceError(
+                f"the gauge fixing fell short ({fixing.outcome}), with a theta of {fixing.theta:.3g} "
+                f"after {fixing.iterations} iterations",
+                fixing,
+            )
+        return fixing
+
+    def staggered_links(
+        self, action: Literal["asqtad", "hisq"], *, u0: float = 1, naik_epsilon: float = 0
+    ) -> tuple[Gauge, Gauge]:
+        """The action's fat links and three-link terms, without staggered or boundary phases."""
+        options = action_options(action, 0, {"u0": u0, "naik_epsilon": naik_epsilon})
+        fat_links, long_links = self._target(None), self._target(None)
+        self._call(lib.trefoil_staggered_links, self, options, fat_links, long_links)
+        return fat_links, long_links
+
+    def fattened(self, **weights: Unpack[FattenOptions]) -> tuple[Gauge, Gauge]:
+        """The fat links and the three-link terms of one level of a staggered action's smearing."""
+        options = keywords("trefoil_fatten_options", weights, FattenOptions)
+        fat_links, long_links = self._target(None), self._target(None)
+        self._call(lib.trefoil_gauge_fatten, self, options, fat_links, long_links)
+        return fat_links, long_links
+
+    def unitarize(self) -> None:
+        """Projects each link to U(3), as HISQ does between its two levels."""
+        self._call(lib.trefoil_gauge_unitarize, self)
+
+    def laplacian_eigenvectors(
+        self,
+        count: int,
+        *,
+        directions: Literal[3, 4] = 3,
+        check: bool = True,
+        **options: Unpack[EigenOptions],
+    ) -> Eigenpairs:
+        """The lowest modes of the covariant Laplacian on colour vectors, with periodic boundaries.
+
+        With 3 directions each time slice has its own, and the values and residuals have the axes [t, k].
+        """
+        subject = self, integer(directions, "directions")
+        slices = self.dims[3:] if subject[1] == 3 else ()
+        return find_eigenpairs(lib.trefoil_laplacian_eigenvectors, subject, count, options, check, slices)
+
+    def __repr__(self) -> str:
+        return f"<trefoil.Gauge dims={self.dims}>"

@@ -1,0 +1,150 @@
+"""Loads the C library, and converts between its values and Python's."""
+
+from __future__ import annotations
+
+import functools
+import operator
+import os
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+from typing import Any, Union
+
+from . import _declarations
+from ._errors import ArgumentError
+
+FilePath = Union[str, bytes, "os.PathLike[str]"]
+
+ffi = _declarations.ffi
+LIMITS = _declarations.LIMITS
+LIBRARY_PATH = str(Path(_declarations.__file__).with_name("libtrefoil.so"))
+# Unloading it would pull OpenMP's code from under its idle threads.
+lib = ffi.dlopen(LIBRARY_PATH, os.RTLD_NOW | os.RTLD_NODELETE)
+_process = ffi.dlopen(None)
+
+
+@functools.cache
+def choices(enumeration: str) -> dict[str, int]:
+    """An enumeration's values under the command's names: TREFOIL_SOLVER_BICGSTAB_L is "bicgstab-l"."""
+    values = sorted(ffi.typeof(enumeration).relements.items(), key=operator.itemgetter(1))
+    words = [name.lower().split("_") for name, _ in values]
+    shared = next(k for k, column in enumerate(zip(*words)) if len(set(column)) > 1)
+    hyphen = "_" if enumeration == "trefoil_channel" else "-"
+    return {hyphen.join(name[shared:]): value for name, (_, value) in zip(words, values)}
+
+
+def choose(enumeration: str, choice: object, name: str) -> int:
+    values = choices(enumeration)
+    if not isinstance(choice, str) or choice not in values:
+        raise ArgumentError(f"{name} is {choice!r}; it must be one of {', '.join(map(repr, values))}")
+    return values[choice]
+
+
+def flags(bits: dict[str, int], chosen: Iterable[str], name: str) -> int:
+    mask = 0
+    for choice in chosen:
+        if choice not in bits:
+            raise ArgumentError(f"{name} has {choice!r}; it may have only {', '.join(map(repr, bits))}")
+        mask |= bits[choice]
+    return mask
+
+
+def integer(value: Any, name: str) -> int:
+    """A whole number that fits C's int."""
+    whole: int = to_c("int", value, name)
+    return whole
+
+
+def real(value: Any, name: str) -> float:
+    number: float = to_c("double", value, name)
+    return number
+
+
+def four(values: Any, name: str) -> list[int]:
+    """Extents or coordinates."""
+    return list(to_c("int[4]", values, name))
+
+
+def text(value: Any, name: str) -> bytes:
+    if not isinstance(value, str):
+        raise TypeError(f"{name} must be a str, not {type(value).__name__}")
+    return _terminable(value.encode(errors="surrogateescape"), name)
+
+
+def path_text(path: FilePath, name: str = "path") -> bytes:
+    return _terminable(os.fsencode(path), name)
+
+
+def _terminable(encoded: bytes, name: str) -> bytes:
+    if b"\0" in encoded:
+        raise ArgumentError(f"{name} holds a NUL character")
+    return encoded
+
+
+def from_text(pointer: Any) -> str:
+    encoded: bytes = ffi.string(pointer)
+    return encoded.decode(errors="surrogateescape")
+
+
+def take_text(pointer: Any) -> str:
+    """Reads a text that is the caller's to free."""
+    try:
+        return from_text(pointer)
+    finally:
+        _process.free(pointer)
+
+
+def listed(values: Any, name: str) -> Sequence[Any]:
+    if isinstance(values, (str, bytes)) or not isinstance(values, Iterable):
+        raise TypeError(f"{name} must be a sequence, not {type(values).__name__}")
+    return list(values)
+
+
+def to_c(kind: Any, value: Any, name: str) -> Any:
+    """Checks a value for a C type. Left to itself, cffi would fill up a short array with zeros."""
+    kind = ffi.typeof(kind) if isinstance(kind, str) else kind
+    if kind.kind == "enum":
+        return choose(kind.cname, value, name)
+    if kind.kind == "array":
+        values = listed(value, name)
+        if kind.length not in (None, len(values)):
+            raise ArgumentError(f"{name} has {len(values)} entries; it must have {kind.length}")
+        return [to_c(kind.item, entry, f"an entry of {name}") for entry in values]
+    if kind.cname in ("bool", "_Bool"):
+        return bool(value)
+    is_real = kind.cname == "double"
+    try:
+        return ffi.new(f"{kind.cname} *", value if is_real else operator.index(value))[0]
+    except TypeError:
+        raise TypeError(f"{name} must be a {'real' if is_real else 'whole'} number, not {value!r}") from None
+    except OverflowError:
+        raise ArgumentError(f"{name} is {value}, which does not fit C's {kind.cname}") from None
+
+
+def members(struct: Any) -> dict[str, Any]:
+    """The members of a struct, or of the one pointed to, as plain Python values."""
+    kind = ffi.typeof(struct)
+    fields = (kind.item if kind.kind == "pointer" else kind).fields
+    return {
+        name: _from_c(field.type, getattr(struct, name))
+        for name, field in fields
+        if name not in ("size", "reserved")
+    }
+
+
+def _from_c(kind: Any, value: Any) -> Any:
+    if kind.kind == "enum":
+        return next(name for name, number in choices(kind.cname).items() if number == value)
+    if kind.kind in ("array", "pointer"):
+        return from_text(value) if kind.item.cname == "char" else tuple(_from_c(kind.item, v) for v in value)
+    return value
+
+
+def record(kind: type[Any], struct: Any, **more: Any) -> Any:
+    """Makes a dataclass of a struct, without any members that later versions add."""
+    known = {name: value for name, value in members(struct).items() if name in kind.__dataclass_fields__}
+    return kind(**known, **more)
+
+
+def room(count: int, most: int) -> int:
+    """Entries to allocate for a count that the library is yet to check against its limit."""
+    return min(max(count, 0), most)

@@ -1,0 +1,341 @@
+"""The one way into the library, which keeps any Python program from misusing its pointers.
+
+A Session stands for a C context. It lets one thread in at a time, and refuses objects that are closed or
+foreign. Python code that runs within a call, be it a callback or a finaliser, cannot destroy what that call
+is using. Exceptions in callbacks, such as KeyboardInterrupt, stop the call and are raised after it.
+"""
+
+from __future__ import annotations
+
+import atexit
+import os
+import threading
+import warnings
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any, NoReturn, TypeVar
+
+from . import _errors
+from ._declarations import DEFAULTS
+from ._errors import ArgumentError
+from ._library import ffi, from_text, lib, to_c
+
+if TYPE_CHECKING:
+    from ._context import Context
+
+Self = TypeVar("Self", bound="Handle")
+Kind = TypeVar("Kind")
+
+ERRORS = {
+    lib.TREFOIL_ERROR_ARGUMENT: ArgumentError,
+    lib.TREFOIL_ERROR_FILE: _errors.FileError,
+    lib.TREFOIL_ERROR_MEMORY: _errors.OutOfMemoryError,
+    lib.TREFOIL_ERROR_DEVICE: _errors.DeviceError,
+    lib.TREFOIL_ERROR_NUMERIC: _errors.NumericError,
+    lib.TREFOIL_ERROR_INTERRUPTED: _errors.InterruptError,
+}
+
+
+@dataclass(eq=False)
+class Resource:
+    """A pointer, which is None once the object is closed."""
+
+    pointer: Any
+    destroy: Callable[[Any], object] | None  # None for what the library only lends
+    session: Session
+
+
+class Options:
+    """An options struct that is yet to be made. Members that are None or not given keep their defaults.
+
+    A pointer takes a Handle or cffi's own data, and a struct takes a dict.
+    """
+
+    def __init__(self, struct: str, /, **members: Any) -> None:
+        self.struct = struct
+        self.members = members
+
+    def build(self, lend: Callable[[Any], Any] = lambda value: value) -> Any:
+        """The result is valid while this object lives."""
+        struct = ffi.new(f"{self.struct} *", DEFAULTS[self.struct])
+        self._fill(struct[0], self.members, lend)
+        return struct
+
+    def _fill(self, struct: Any, members: dict[str, Any], lend: Callable[[Any], Any]) -> None:
+        kinds = {name: field.type for name, field in ffi.typeof(struct).fields}
+        for name, value in members.items():
+            if value is None:
+                continue
+            if kinds[name].kind == "struct":
+                self._fill(getattr(struct, name), value, lend)
+            elif kinds[name].kind in ("pointer", "function"):
+                setattr(struct, name, lend(value))
+            else:
+                setattr(struct, name, to_c(kinds[name], value, name))
+
+
+def keywords(struct: str, given: Any, accepted: Any) -> Options:
+    """Options from a user's keywords, which must be those of the TypedDict `accepted`."""
+    for name in given:
+        if name not in accepted.__annotations__:
+            raise TypeError(f"there is no option {name!r}; there are {', '.join(accepted.__annotations__)}")
+    return Options(struct, **given)
+
+
+def expect(value: object, kind: type[Kind], name: str) -> Kind:
+    if not isinstance(value, kind):
+        raise TypeError(f"{name} must be a trefoil.{kind.__name__}, not {type(value).__name__}")
+    return value
+
+
+class Session:
+    def __init__(self, mpi_has_ended: Callable[[], bool]) -> None:
+        self.root = Resource(None, lib.trefoil_context_destroy, self)
+        self.stopping = False
+        self.raised: BaseException | None = None
+        self.warnings: list[str] = []
+        self.takes_calls = True  # within a call, only a custom operator may make others
+        self.lock = threading.RLock()
+        self._mpi_has_ended = mpi_has_ended
+        self._process = os.getpid()
+        self._callbacks: list[Any] = []
+        self._resources: dict[Resource, None] = {}
+        self._in_use: list[Resource] = []
+        self._garbage: list[Resource] = []
+        _sessions.add(self)
+
+    def callback(self, signature: str, function: Callable[..., Any], error: Any = None) -> Any:
+        """A C function that returns `error` if the Python one raises an exception."""
+        return ffi.callback(signature, function, error=error, onerror=self._remember)
+
+    def lasting_callback(self, signature: str, function: Callable[..., Any], error: Any = None) -> Any:
+        self._callbacks.append(self.callback(signature, function, error))
+        return self._callbacks[-1]
+
+    def _remember(self, kind: type[BaseException], exception: Any, traceback: Any) -> None:
+        if self.raised is None:
+            self.raised = (exception if isinstance(exception, kind) else kind()).with_traceback(traceback)
+
+    def open(self, options: Options) -> None:
+        context = ffi.new("trefoil_context **")
+        status = lib.trefoil_context_create(options.build(), context)
+        self.root.pointer = context[0]
+        try:
+            self._conclude(status)
+        except BaseException:
+            self.close()
+            raise
+
+    @contextmanager
+    def entered(self, *arguments: Any) -> Iterator[list[Any]]:
+        """Gives the C form of the arguments, whose objects cannot be closed meanwhile."""
+        self._require_reachable()
+        with self.lock:
+            if not self.takes_calls:
+                raise ArgumentError("a context cannot be used from its own callback")
+            outer = len(self._in_use)
+            try:
+                self._lend(self.root)
+                converted = [self._convert(argument) for argument in arguments]
+                self.takes_calls = False
+                yield converted
+            finally:
+                del self._in_use[outer:]
+                self.takes_calls = True
+                self._collect()
+
+    def call(self, function: Callable[..., int], *arguments: Any) -> None:
+        """Calls a function that returns a status."""
+        with self.entered(*arguments) as converted:
+            self._conclude(function(*converted))
+
+    def create(self, function: Callable[..., int], *arguments: Any) -> Resource:
+        """As call(), where one argument is the New that the function sets."""
+        new = next(argument for argument in arguments if isinstance(argument, New))
+        with self.entered(*arguments) as converted:
+            status = function(*converted)
+            resource = Resource(new.slot[0] or None, new.destroy, self)
+            self._resources[resource] = None
+            try:
+                self._conclude(status)
+            except BaseException:
+                self._garbage.append(resource)
+                raise
+        return resource
+
+    def _convert(self, argument: Any) -> Any:
+        if isinstance(argument, Handle):
+            return self._lend(argument._resource)
+        if isinstance(argument, Resource):
+            return self._lend(argument)
+        if isinstance(argument, Options):
+            return argument.build(self._convert)
+        if isinstance(argument, New):
+            return argument.slot
+        return ffi.NULL if argument is None else argument
+
+    def _lend(self, resource: Resource) -> Any:
+        if resource.session is not self:
+            raise ArgumentError("the objects belong to different contexts")
+        if resource.pointer is None:
+            raise ArgumentError(f"the {'context' if resource is self.root else 'object'} is closed")
+        if resource.destroy is lib.trefoil_operator_destroy and resource in self._in_use:
+            raise ArgumentError("an operator cannot be used from within its own apply function")
+        self._in_use.append(resource)
+        return resource.pointer
+
+    def _conclude(self, status: int) -> None:
+        told, self.warnings = self.warnings, []
+        if self.raised is not None:
+            raise self._take_raised()
+        for message in told:
+            warnings.warn(message, _errors.TrefoilWarning, stacklevel=4)
+        if status != lib.TREFOIL_OK:
+            message = from_text(lib.trefoil_context_message(self.root.pointer))
+            raise ERRORS.get(status, _errors.Error)(message)
+
+    def _take_raised(self) -> Any:
+        """A variable for it would make a cycle with its traceback, and keep that one's fields alive."""
+        raised, self.raised = self.raised, None
+        return raised
+
+    def _is_reachable(self) -> bool:
+        return self._process == os.getpid() and not self._mpi_has_ended()
+
+    def _require_reachable(self) -> None:
+        if self._process != os.getpid():
+            raise ArgumentError("the context was made by another process, before a fork")
+        if self._mpi_has_ended():
+            raise ArgumentError("the context cannot be used after MPI.Finalize()")
+
+    def release(self, resource: Resource) -> None:
+        """Destroys an object now, and raises the failure of a `destroy` that has a status."""
+        if not self._is_reachable():
+            resource.pointer = None
+            return
+        with self.lock:
+            if resource.pointer is None:
+                return
+            if resource in self._in_use:
+                raise ArgumentError("the object cannot be closed while a call is using it")
+            with self.entered():
+                self._conclude(self._destroy(resource) or lib.TREFOIL_OK)
+
+    def discard(self, resource: Resource) -> None:
+        """For finalisers, which may run at any moment and in any thread: destroys it as soon as is safe."""
+        self._garbage.append(resource)
+        if self._is_reachable() and self.lock.acquire(blocking=False):
+            try:
+                if self.takes_calls:
+                    self._collect()
+            finally:
+                self.lock.release()
+
+    def end_loan(self, loan: list[Resource]) -> None:
+        """Returns to the library from a callback that could make calls, and closes what it was lent."""
+        self.takes_calls = False
+        for resource in reversed(loan):
+            self._destroy(resource)
+
+    def _collect(self) -> None:
+        self.takes_calls = False
+        try:
+            while self._garbage:
+                resource = self._garbage.pop()
+                if resource is self.root:
+                    self._destroy_all()
+                else:
+                    self._destroy(resource)
+        finally:
+            self.takes_calls = True
+
+    def _destroy(self, resource: Resource) -> Any:
+        pointer, resource.pointer = resource.pointer, None
+        self._resources.pop(resource, None)
+        return resource.destroy(pointer) if pointer is not None and resource.destroy else None
+
+    def _destroy_all(self) -> None:
+        for resource in [*reversed(self._resources), self.root]:
+            self._destroy(resource)
+        _sessions.discard(self)
+
+    def close(self) -> None:
+        if not self._is_reachable():
+            self.root.pointer = None
+            return
+        with self.lock:
+            if self._in_use:
+                raise ArgumentError("a context cannot be closed from its own callback")
+            try:
+                for resource in list(reversed(self._resources)):
+                    self.release(resource)
+            finally:
+                self.discard(self.root)
+
+
+class New:
+    """The argument through which a function returns an object."""
+
+    def __init__(self, struct: str, destroy: Callable[[Any], object]) -> None:
+        self.slot = ffi.new(f"{struct} **")
+        self.destroy = destroy
+
+
+class Handle:
+    """An object of a context. Its memory is freed by close(), after a `with` block, or when it is dropped."""
+
+    _context: Context
+    _resource: Resource
+
+    def _adopt(self, context: Context, resource: Resource) -> None:
+        if hasattr(self, "_resource"):
+            resource.session.discard(resource)
+            raise TypeError(f"a {type(self).__name__} cannot be initialised twice")
+        self._context = context
+        self._resource = resource
+
+    @classmethod
+    def _of(cls: type[Self], context: Context, resource: Resource) -> Self:
+        handle = cls.__new__(cls)
+        handle._adopt(context, resource)
+        return handle
+
+    def _call(self, function: Callable[..., int], *arguments: Any) -> None:
+        self._resource.session.call(function, *arguments)
+
+    @property
+    def context(self) -> Context:
+        return self._context
+
+    @property
+    def closed(self) -> bool:
+        return self._resource.pointer is None
+
+    def close(self) -> None:
+        """Objects that were made from this one stay usable."""
+        self._resource.session.release(self._resource)
+
+    def __enter__(self: Self) -> Self:
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self.close()
+
+    def __del__(self) -> None:
+        if hasattr(self, "_resource"):
+            self._resource.session.discard(self._resource)
+
+    def __reduce_ex__(self, protocol: object) -> NoReturn:
+        raise TypeError(f"a {type(self).__name__} cannot be pickled, or copied with the copy module")
+
+
+_sessions: set[Session] = set()
+
+
+@atexit.register
+def _close_sessions() -> None:
+    """Before MPI ends, and before the interpreter does under a daemon thread's call."""
+    for session in list(_sessions):
+        session.stopping = True
+        session.close()

@@ -1,0 +1,64 @@
+"""The package leaves out nothing that the public headers declare."""
+
+import ast
+import dataclasses
+import re
+import typing
+import unittest
+from pathlib import Path
+
+import trefoil
+from trefoil import _action, _field, _library, _operator, _solves, _spinor
+
+HEADERS = "".join(path.read_text() for path in Path(__file__).parents[2].glob("include/trefoil/*.h"))
+MODULES = [path for path in Path(trefoil.__file__).parent.glob("*.py") if path.stem != "_declarations"]
+NODES = [node for path in MODULES for node in ast.walk(ast.parse(path.read_text()))]
+
+
+def members(struct):
+    return {name for name, _ in _library.ffi.typeof(struct).fields} - {"size", "reserved", "user"}
+
+
+class Coverage(unittest.TestCase):
+    def test_every_function_is_used(self):
+        declared = set(re.findall(r"^TREFOIL_API [^(;]*?(trefoil_\w+)\(", HEADERS, re.MULTILINE))
+        self.assertEqual(len(declared), len(re.findall("^TREFOIL_API", HEADERS, re.MULTILINE)))
+        self.assertGreater(len(declared), 70)
+        self.assertEqual(declared - {node.attr for node in NODES if isinstance(node, ast.Attribute)}, set())
+
+    def test_every_option_can_be_set(self):
+        names = {node.arg for node in NODES if isinstance(node, ast.keyword)}
+        names |= {node.value for node in NODES if isinstance(node, ast.Constant)}
+        names |= {getattr(node.target, "id", "") for node in NODES if isinstance(node, ast.AnnAssign)}
+        for struct in re.findall(r"} (trefoil_\w+_options|trefoil_layout);", HEADERS):
+            self.assertEqual(members(struct) - names, set(), struct)
+
+    def test_every_result_is_returned(self):
+        for struct, kind in {
+            "trefoil_solve_result": trefoil.Solve,
+            "trefoil_eigen_result": trefoil.EigenSearch,
+            "trefoil_fix_result": trefoil.Fixing,
+            "trefoil_file_info": trefoil.FileInfo,
+            "trefoil_action_info": trefoil.ActionInfo,
+            "trefoil_flow_point": trefoil.Flow,
+            "trefoil_profile_entry": trefoil.KernelProfile,
+        }.items():
+            self.assertEqual({field.name for field in dataclasses.fields(kind)}, members(struct))
+
+    def test_annotations_list_the_choices(self):
+        for enumeration, literal in {
+            "trefoil_action": _action.Action,
+            "trefoil_site_order": _field.Sites,
+            "trefoil_index_order": _field.Indices,
+            "trefoil_part": _operator.OperatorPart,
+            "trefoil_solver": _solves.Solver,
+            "trefoil_outcome": _solves.Outcome,
+            "trefoil_parity": _spinor.Parity,
+        }.items():
+            self.assertEqual(typing.get_args(literal), tuple(_library.choices(enumeration)))
+
+    def test_constants_are_the_headers(self):
+        self.assertIn(f'#define TREFOIL_VERSION "{trefoil.__version__}"', HEADERS)
+        self.assertIn(f"#define TREFOIL_MAX_EXTENT {trefoil.LIMITS['MAX_EXTENT']}\n", HEADERS)
+        self.assertEqual([trefoil.describe_action(name).name for name in trefoil.ACTIONS], [*trefoil.ACTIONS])
+        self.assertEqual(trefoil.describe_action("twisted").parameters, ("kappa", "csw", "mu"))

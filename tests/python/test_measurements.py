@@ -1,0 +1,85 @@
+"""Sources, propagators, sinks and correlators."""
+
+import json
+import os
+import subprocess
+
+import numpy as np
+from support import DIMS, GAMMAS, FieldTest, assert_close, wilson
+
+import trefoil
+
+ORIGIN = (1, 0, 2, 3)
+
+
+def pion(propagator, time=0):
+    return np.roll((abs(propagator.to_numpy()) ** 2).swapaxes(0, 1).reshape(DIMS[3], -1).sum(axis=1), -time)
+
+
+def as_complex(pairs):
+    return np.array(pairs) @ [1, 1j]
+
+
+class Measurements(FieldTest):
+    def command(self, options):
+        self.gauge.write(self.folder / "field")
+        words = [
+            os.environ["TREFOIL_COMMAND"],
+            "propagator",
+            self.folder / "field",
+            "--json",
+            *options.split(),
+        ]
+        return json.loads(subprocess.check_output(words))
+
+    def test_point_source(self):
+        propagator, source = self.dirac.propagator(ORIGIN), self.dirac.spinor(12)
+        source.set_point_source(ORIGIN)
+        self.assertEqual(source.to_numpy()[7, 3, 2, 0, 1, 2, 1], 1)
+        assert_close(wilson(self.links, 0.5, propagator.to_numpy()[7]), source.to_numpy()[7], 1e-9)
+        assert_close(propagator.correlator("g5"), pion(propagator, 3))
+        self.assertEqual([solve.converged for solve in propagator.solves], [True] * 12)
+
+        wanted = self.command("--action wilson --mass 0.5 --origin 1,0,2,3")["correlators"]
+        propagator.save(self.folder / "saved")
+        loaded = trefoil.Propagator(self.dirac, trefoil.Spinor.load(self.folder / "saved"), ORIGIN)
+        self.assertEqual({name: list(values) for name, values in loaded.correlators().items()}, wanted)
+
+    def test_several_masses(self):
+        dirac = trefoil.Dirac(self.gauge, "hisq", mass=0.5)
+        heavy, light = dirac.propagators(masses=[0.5, 0.3])
+        assert_close(heavy, dirac.propagator(), 1e-8)
+        dirac.mass = 0.3
+        assert_close(dirac @ light, dirac.source(trefoil.Source()), 1e-8)
+
+    def test_noise_has_fewer_channels(self):
+        for dilution, channels in (("time", "spin"), 16), ((), 1):
+            propagator = self.dirac.propagator(trefoil.Source("z4", dilution=dilution, seed=5))
+            self.assertEqual(len(propagator.correlators()), channels)
+            assert_close(propagator.correlator("g5"), pion(propagator))
+
+    def test_smearing_momenta_and_three_points_are_the_commands(self):
+        wanted = self.command(
+            "--action wilson --mass 0.5 --partner-mass 1 --origin 1,0,2,3 --source wall "
+            "--source-smearing 1,4 --wall-sink --momenta 0,0,0/1,0,2 "
+            "--sink-times 3 --sink-channel gx --source-channel gy --sink-momentum 0,0,1"
+        )
+        source = trefoil.Source("wall", ORIGIN, smearing=trefoil.Gaussian(1, 4, self.gauge.copy()))
+        quark, partner = self.dirac.propagators(source, kappas=[1 / 9, 1 / 10])
+        momenta = [(0, 0, 0), (1, 0, 2)]
+        got = quark.contract(["gx"], momenta, partner=partner)
+        assert_close(got["gx"], as_complex(wanted["momentum_correlators"]["gx"]), 1e-8)
+        got = quark.with_sink(wall=True).contract(["g5"], partner=partner.with_sink(wall=True))
+        assert_close(got["g5"][0].real, wanted["wall_sink"]["correlators"]["g5"], 1e-8)
+
+        self.dirac.mass = 1
+        sequential = self.dirac.propagator(quark.sequential_source(3, "gx", momentum=(0, 0, 1)))
+        got = sequential.three_point(partner, momenta=momenta, source_channel="gy")
+        for name, values in wanted["three_point"][0]["currents"].items():
+            assert_close(got[name], as_complex(values), 1e-6)
+
+    def test_sequential_source(self):
+        quark = self.dirac.propagator(trefoil.Source("z2", dilution=["time"]))
+        source = self.dirac.source(quark.sequential_source(2, "gy")).to_numpy()
+        assert_close(source[:, 2], GAMMAS[1] @ quark.to_numpy()[:, 2])
+        self.assertFalse(source[:, 3:].any())
