@@ -102,6 +102,8 @@ if(TREFOIL_HAS_MPI)
     target_link_libraries(comm_helpers PUBLIC backend_helpers io_helpers multigrid_helpers MPI::MPI_C)
     target_link_libraries(test_comm_milc PRIVATE compat_helpers)
     watch_allocations(test_comm_allocations)
+    # Four ranks spend most of their time waiting, so they get only a few jobs.
+    set_property(TEST test_comm_allocations_on_4 APPEND PROPERTY ENVIRONMENT TREFOIL_TEST_FILTER=in_a_*)
 else()
     message(STATUS "The tests on several ranks are left out, since there is no MPI")
 endif()

@@ -1,4 +1,5 @@
-/* The readers of ILDG and openQCD also get SciDAC and DDalphaAMG, which are a few changes away. */
+/* Gauge files. Further seeds are of the kinds that the library reads but does not write. */
+#include "io/samples.h"
 #include "readers.h"
 #include "refusal.h"
 #include "support/fields.h"
@@ -6,6 +7,7 @@
 #include <math.h>
 #include <string.h>
 
+static const reference_lattice least = {{2, 2, 2, 2}}, longer = {{4, 2, 2, 2}};
 static const char *input_path;
 
 static void add_seed(seed_list *seeds, reference_lattice lattice, trefoil_format format, int bits)
@@ -21,8 +23,8 @@ static seed_list prepare(trefoil_format format, int first_bits, int second_bits)
 {
     input_path = kept_text("%s/links", kept_folder());
     seed_list seeds = {0};
-    add_seed(&seeds, (reference_lattice){{2, 2, 2, 2}}, format, first_bits);
-    add_seed(&seeds, (reference_lattice){{4, 2, 2, 2}}, format, second_bits);
+    add_seed(&seeds, least, format, first_bits);
+    add_seed(&seeds, longer, format, second_bits);
     return seeds;
 }
 
@@ -55,14 +57,43 @@ static bool read_links(blob file)
     if (read_with(file, options)) return true;
     options.ignore_checks = true;
     if (read_with(file, options)) return true;
-    memcpy(options.dims, (int[]){2, 2, 2, 2}, sizeof options.dims);
+    memcpy(options.dims, least.extent, sizeof options.dims);
     return read_with(file, options);
 }
 
-static seed_list prepare_ildg(void) { return prepare(TREFOIL_FORMAT_ILDG, 64, 32); }
-static seed_list prepare_milc(void) { return prepare(TREFOIL_FORMAT_MILC, 32, 32); }
-static seed_list prepare_nersc(void) { return prepare(TREFOIL_FORMAT_NERSC, 32, 64); }
-static seed_list prepare_openqcd(void) { return prepare(TREFOIL_FORMAT_OPENQCD, 64, 64); }
+static reference_gauge links_on(reference_lattice lattice)
+{
+    return reference_gauge_create(lattice, ROUGH_LINKS, 1);
+}
+
+static seed_list with_seed(seed_list seeds, blob file)
+{
+    seeds.files[seeds.count++] = file;
+    return seeds;
+}
+
+static seed_list prepare_ildg(void)
+{
+    seed_list seeds = prepare(TREFOIL_FORMAT_ILDG, 64, 32);
+    seeds = with_seed(seeds, blob_join(seeds.files[0], lime_text_record("xlf-info", "plaquette = 0.0125\n")));
+    seeds = with_seed(seeds, scidac_file(links_on(least), 32));
+    return with_seed(seeds, lime_record("ildg-binary-data", 0, stored_links(links_on(least), 32, 3, BIG)));
+}
+
+static seed_list prepare_milc(void)
+{
+    return with_seed(prepare(TREFOIL_FORMAT_MILC, 32, 32), milc_file(links_on(least), BIG));
+}
+
+static seed_list prepare_nersc(void)
+{
+    return with_seed(prepare(TREFOIL_FORMAT_NERSC, 32, 64), nersc_file(links_on(least), 32, 2, LITTLE));
+}
+
+static seed_list prepare_openqcd(void)
+{
+    return with_seed(prepare(TREFOIL_FORMAT_OPENQCD, 64, 64), ddalphaamg_file(links_on(longer)));
+}
 
 const file_reader ildg_reader = {"ildg", prepare_ildg, read_links};
 const file_reader milc_reader = {"milc", prepare_milc, read_links};

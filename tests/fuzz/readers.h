@@ -4,7 +4,7 @@
 #include "io/blob.h"
 #include "support/harness.h"
 
-enum { MOST_SEEDS = 4 };
+enum { MOST_SEEDS = 5 };
 
 typedef struct {
     blob files[MOST_SEEDS];
