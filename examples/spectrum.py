@@ -1,9 +1,9 @@
 """The quenched spectrum of clover quarks: from an empty folder to a plot of pion, rho and nucleon masses.
 
-It needs the Python package with its extra `analysis`. The defaults are meant for a GPU. After a kill, the
-same command goes on from where it stopped. On a CPU, try
+It needs the Python package with its extra `analysis`. The defaults are meant for a GPU, and take 6 GB of
+disk. After a kill, the same command goes on from where it stopped. On a CPU, try
 
-    python spectrum.py small --dims 8,8,8,16 --beta 5.7 --csw 1.57 --kappas 0.13,0.134,0.138 --fields 12 \\
+    python spectrum.py small --dims 6,6,6,16 --beta 5.7 --csw 1.57 --kappas 0.13,0.134,0.138 --fields 12 \\
         --origins 1 --sweeps 50 --interval 10 --smearing 2,8 --flow-time 1.2 --meson-fit 4,8 --nucleon-fit 3,6
 """
 

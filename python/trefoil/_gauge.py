@@ -154,9 +154,12 @@ class Gauge(Field):
     @property
     def file_info(self) -> FileInfo | None:
         """None unless the field was read from a file, and has not changed since."""
-        with self._resource.session.entered(self) as (gauge,):
+
+        def copy_info(gauge: Any) -> FileInfo | None:
             info = lib.trefoil_gauge_file_info(gauge)
             return record(FileInfo, info) if info else None
+
+        return self._resource.session.run(copy_info, self)
 
     def checksum(self) -> str:
         """Its file's, or else the one that it would have in a 64-bit ILDG file."""

@@ -34,7 +34,10 @@ def new_operator() -> New:
 
 
 class Matrix(LinearOperator):  # type: ignore[misc]
-    """An operator as SciPy sees it: a vector is the flattened array of one column. `@` takes spinors too."""
+    """An operator as SciPy sees it: a vector is the flattened array of one column.
+
+    `@` also takes spinors and their arrays.
+    """
 
     def _act(self, x: Spinor, adjoint: bool) -> Spinor:
         raise NotImplementedError
@@ -65,7 +68,22 @@ class Matrix(LinearOperator):  # type: ignore[misc]
         return Adjoint(self)
 
     def __matmul__(self, x: Any) -> Any:
-        return self._act(x, False) if isinstance(x, Spinor) else super().__matmul__(x)
+        if isinstance(x, Spinor) or getattr(x, "ndim", 0) > 2:
+            operator, parity = self._domain(False)
+            return _like(x, self._act(operator._operand(x, parity), False))
+        return super().__matmul__(self._of_right_length(x))
+
+    def matvec(self, x: Any) -> Any:
+        return super().matvec(self._of_right_length(x))
+
+    def rmatvec(self, x: Any) -> Any:
+        return super().rmatvec(self._of_right_length(x))
+
+    def _of_right_length(self, x: Any) -> Any:
+        """SciPy's own message does not say what that is."""
+        if isinstance(x, np.ndarray) and self.shape[0] not in x.shape:
+            raise ArgumentError(f"the array has the shape {x.shape}; a vector must have ({self.shape[0]},)")
+        return x
 
 
 class Adjoint(Matrix):

@@ -9,10 +9,11 @@ from __future__ import annotations
 
 import atexit
 import os
+import sys
 import threading
+import traceback
 import warnings
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, NoReturn, TypeVar
 
@@ -89,6 +90,12 @@ def expect(value: object, kind: type[Kind], name: str) -> Kind:
     return value
 
 
+def _users_level() -> int:
+    """The stacklevel at which a warning of the caller's names the code that called this package."""
+    packages = (frame.f_globals.get("__package__") for frame, _ in traceback.walk_stack(sys._getframe(1)))
+    return next((level for level, package in enumerate(packages, 1) if package != __package__), 1)
+
+
 class Session:
     def __init__(self, mpi_has_ended: Callable[[], bool]) -> None:
         self.root = Resource(None, lib.trefoil_context_destroy, self)
@@ -113,9 +120,9 @@ class Session:
         self._callbacks.append(self.callback(signature, function, error))
         return self._callbacks[-1]
 
-    def _remember(self, kind: type[BaseException], exception: Any, traceback: Any) -> None:
+    def _remember(self, kind: type[BaseException], exception: Any, frames: Any) -> None:
         if self.raised is None:
-            self.raised = (exception if isinstance(exception, kind) else kind()).with_traceback(traceback)
+            self.raised = (exception if isinstance(exception, kind) else kind()).with_traceback(frames)
 
     def open(self, options: Options) -> None:
         context = ffi.new("trefoil_context **")
@@ -127,9 +134,11 @@ class Session:
             self.close()
             raise
 
-    @contextmanager
-    def entered(self, *arguments: Any) -> Iterator[list[Any]]:
-        """Gives the C form of the arguments, whose objects cannot be closed meanwhile."""
+    def run(self, action: Callable[..., Kind], *arguments: Any) -> Kind:
+        """Gives the action the C form of the arguments, whose objects cannot be closed meanwhile.
+
+        It is no context manager, since Ctrl-C can come between such a one's Python code and its block.
+        """
         self._require_reachable()
         with self.lock:
             if not self.takes_calls:
@@ -139,7 +148,7 @@ class Session:
                 self._lend(self.root)
                 converted = [self._convert(argument) for argument in arguments]
                 self.takes_calls = False
-                yield converted
+                return action(*converted)
             finally:
                 del self._in_use[outer:]
                 self.takes_calls = True
@@ -147,21 +156,26 @@ class Session:
 
     def call(self, function: Callable[..., int], *arguments: Any) -> None:
         """Calls a function that returns a status."""
-        with self.entered(*arguments) as converted:
-            self._conclude(function(*converted))
+        self.run(lambda *converted: self._conclude(function(*converted)), *arguments)
 
     def create(self, function: Callable[..., int], *arguments: Any) -> Resource:
         """As call(), where one argument is the New that the function sets."""
         new = next(argument for argument in arguments if isinstance(argument, New))
-        with self.entered(*arguments) as converted:
-            status = function(*converted)
-            resource = Resource(new.slot[0] or None, new.destroy, self)
+        resource = Resource(None, new.destroy, self)
+
+        def make(*converted: Any) -> None:
             self._resources[resource] = None
             try:
-                self._conclude(status)
-            except BaseException:
-                self._garbage.append(resource)
-                raise
+                status = function(*converted)
+            finally:
+                resource.pointer = new.slot[0] or None
+            self._conclude(status)
+
+        try:
+            self.run(make, *arguments)
+        except BaseException:
+            self.discard(resource)
+            raise
         return resource
 
     def _convert(self, argument: Any) -> Any:
@@ -190,7 +204,7 @@ class Session:
         if self.raised is not None:
             raise self._take_raised()
         for message in told:
-            warnings.warn(message, _errors.TrefoilWarning, stacklevel=4)
+            warnings.warn(message, _errors.TrefoilWarning, stacklevel=_users_level())
         if status != lib.TREFOIL_OK:
             message = from_text(lib.trefoil_context_message(self.root.pointer))
             raise ERRORS.get(status, _errors.Error)(message)
@@ -219,8 +233,7 @@ class Session:
                 return
             if resource in self._in_use:
                 raise ArgumentError("the object cannot be closed while a call is using it")
-            with self.entered():
-                self._conclude(self._destroy(resource) or lib.TREFOIL_OK)
+            self.call(lambda: self._destroy(resource) or lib.TREFOIL_OK)
 
     def discard(self, resource: Resource) -> None:
         """For finalisers, which may run at any moment and in any thread: destroys it as soon as is safe."""

@@ -15,7 +15,7 @@ def dense(operator):
 
 class Operators(FieldTest):
     def test_solves_meet_the_reference(self):
-        assert_close(self.dirac.apply(self.b), wilson(self.links, 0.5, self.b))
+        assert_close(self.dirac @ self.b, wilson(self.links, 0.5, self.b))
         self.dirac.kappa = 0.1
         x, (solve,) = self.dirac.solve(self.b, solver="bicgstab-l", precision="single", tolerance=1e-6)
         residual = np.linalg.norm(wilson(self.links, 1, x) - self.b) / np.linalg.norm(self.b)
@@ -84,6 +84,8 @@ class SciPy(FieldTest):
         x, failed = linalg.gmres(self.dirac, self.b.ravel(), atol=0)
         self.assertFalse(failed)
         assert_close(wilson(self.links, 0.5, x.reshape(self.b.shape)), self.b, 1e-4)
+        for product in self.dirac.matvec, self.dirac.rmatvec, self.dirac.__matmul__:
+            self.assertRaisesRegex(ValueError, r"must have \(4608,\)", product, x[1:])
         normal = self.dirac.H @ self.dirac
         assert_close(normal @ x, self.dirac.part("normal").matvec(x))
         assert_close(np.vdot(self.dirac.rmatvec(x), x), np.vdot(x, self.dirac @ x))

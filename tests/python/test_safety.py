@@ -9,7 +9,6 @@ import signal
 import subprocess
 import sys
 import threading
-import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 
@@ -168,22 +167,26 @@ class Callbacks(FieldTest):
         np.testing.assert_array_equal(custom @ b, b)
         self.assertEqual([spinor.closed for spinor in kept], [True] * 4)
 
-    def test_ctrl_c_stops_a_solve(self):
-        """Nearly all the time passes in C, and the solve would take many seconds."""
-        gauge = trefoil.Gauge((8, 8, 8, 8))
-        gauge.randomize(1)
-        dirac = trefoil.Dirac(gauge, "mobius", mass=0, ls=8)
-        b = dirac.spinor()
-        b.randomize(1)
+    def test_ctrl_c(self):
         self.addCleanup(
             signal.signal, signal.SIGINT, signal.signal(signal.SIGINT, signal.default_int_handler)
         )
-        threading.Timer(0.1, os.kill, (os.getpid(), signal.SIGINT)).start()
-        with self.assertRaises(KeyboardInterrupt) as caught:
-            dirac.solve(b, solver="gcr", tolerance=1e-300, max_iterations=10**6)
-            time.sleep(1)
-        self.assertIsNone(caught.exception.__context__)
-        self.assertTrue(self.dirac.solve(self.b).solves[0].converged)
+        threading.Timer(0.05, os.kill, (os.getpid(), signal.SIGINT)).start()
+        self.assertRaises(KeyboardInterrupt, trefoil.Gauge(TINY).heatbath, 6, 2 * 10**9)
+
+        tasks = []
+
+        def press_once(task, fraction):
+            tasks.append(task)
+            if len(tasks) == 2:
+                signal.raise_signal(signal.SIGINT)
+
+        gauge = trefoil.Gauge.from_array(self.links, context=trefoil.Context(progress=press_once))
+        dirac = trefoil.Dirac(gauge, "wilson", mass=0.5)
+        self.assertRaises(KeyboardInterrupt, dirac.solve, self.b)
+        self.assertEqual(tasks, ["solving"] * 2)
+        np.testing.assert_array_equal(dirac.solve(self.b).x, self.dirac.solve(self.b).x)
+        self.assertGreater(len(tasks), 4)
 
     def test_exit_during_another_threads_call(self):
         program = """if True:
