@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import asdict, replace
+from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
 from ._action import Action, ActionOptions, action_options, describe_action, mass_of
@@ -107,7 +107,7 @@ class Dirac(Operator):
         shape = blank_form()
         self._call(lib.trefoil_source_shape, self, source._options(), shape)
         form = replace(record(Form, shape), columns=count * shape.columns)
-        return Spinor(self.dims, **asdict(form), context=self.context)
+        return Spinor(self.dims, **vars(form), context=self.context)
 
     def source(self, source: Source) -> Spinor:
         """The source itself, in the shape of its propagator."""

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import asdict, replace
+from dataclasses import replace
 from typing import TYPE_CHECKING, Any, Literal
 
 import numpy as np
@@ -148,7 +148,7 @@ class Operator(Handle, Matrix):
     def spinor(self, columns: int = 1, *, parity: Parity = "both", precision: Precision = "double") -> Spinor:
         """Zeros, with the lattice, spins and layers that the operator acts on."""
         form = replace(self._form, columns=columns, parity=parity, precision=precision)
-        return Spinor(self.dims, **asdict(form), context=self.context)
+        return Spinor(self.dims, **vars(form), context=self.context)
 
     def _operand(self, x: Operand, parity: Parity | None = "both") -> Spinor:
         """With no parity, an array's shape chooses between both and even."""

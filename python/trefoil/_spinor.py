@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from dataclasses import asdict, dataclass, replace
+from dataclasses import dataclass, replace
 from typing import Any, Literal
 
 import numpy as np
@@ -71,7 +71,7 @@ class Spinor(Field):
         context: Context | None = None,
     ) -> None:
         context = context_or_default(context)
-        form = Options("trefoil_spinor_options", **asdict(Form(columns, precision, parity, spins, layers)))
+        form = Options("trefoil_spinor_options", **vars(Form(columns, precision, parity, spins, layers)))
         session = context._session
         made = session.create(lib.trefoil_spinor_create, session.root, four(dims, "dims"), form, new_spinor())
         self._adopt(context, made)
@@ -110,7 +110,7 @@ class Spinor(Field):
             t = names.index("t") - len(names)
             dims = dims_from_shape(context, array.shape[t : t + 4], "x/2" in names)
         form = replace(form, columns=array.shape[0] if array.ndim == len(names) else 1)
-        spinor = Spinor(dims, **asdict(form), context=context)
+        spinor = Spinor(dims, **vars(form), context=context)
         spinor.set(array, sites=sites, indices=indices)
         return spinor
 
@@ -188,7 +188,7 @@ class Spinor(Field):
     ) -> Spinor:
         """A new spinor that differs from this one's form only in what is given."""
         given: dict[str, Any] = {"columns": columns, "parity": parity, "precision": precision}
-        form = asdict(self._form) | {name: value for name, value in given.items() if value is not None}
+        form = vars(self._form) | {name: value for name, value in given.items() if value is not None}
         return Spinor(self.dims, **form, context=self.context)
 
     def copy(self, precision: Precision | None = None) -> Spinor:
@@ -255,7 +255,7 @@ class Spinor(Field):
         return dots, norms2
 
     def __repr__(self) -> str:
-        form = ", ".join(f"{name}={value!r}" for name, value in asdict(self._form).items())
+        form = ", ".join(f"{name}={value!r}" for name, value in vars(self._form).items())
         return f"<trefoil.{type(self).__name__} dims={self.dims}, {form}>"
 
 
