@@ -2,6 +2,8 @@
 
 #include "gauge/observables.h"
 
+#include <math.h>
+
 enum { EXPONENTIAL_FLOPS = 500, PROJECTION_FLOPS = 900 };
 
 int smearing_weights(const trefoil_smear_options *options)
@@ -32,12 +34,10 @@ static void decorate(const evolution *evolution, int level, field out, field inn
 {
     const int directions = evolution->directions;
     const int staples = level == LEVEL_FIRST ? 2 : level == LEVEL_SECOND ? 4 : 2 * (directions - 1);
-    const decorate_arguments arguments = {{evolution->special, directions == 3, level},
-                                          out.view,
-                                          inner.view,
-                                          evolution->links.view,
-                                          1 - weight,
-                                          weight / staples};
+    /* A projection ignores the scale. Beyond the limit, the staples are far below rounding. */
+    const double own = fmin(staples * (1 - weight) / fabs(weight), 1e30);
+    const decorate_arguments arguments = {
+        {evolution->special, directions == 3, level}, out.view, inner.view, evolution->links.view, own};
     launch_in_pairs(KERNEL_decorate, &arguments, &arguments.out, out,
                     matrix_bytes(evolution->special) * (directions + inner.shape.columns) / out.shape.columns,
                     staples * FLOPS_OF_STAPLE + PROJECTION_FLOPS);

@@ -1,4 +1,4 @@
-/* out = Proj[own U + staple C], for a sum C of staples. That is a step of APE smearing, and a level of HYP
+/* out = Proj[own U + C], for a sum C of staples. That is a step of APE smearing, and a level of HYP
  * smearing. It is launched on the even sites.
  *
  * HYP's inner levels have several fields for each direction mu, which k = 1, 2, 3 tells apart. The first
@@ -15,7 +15,7 @@ typedef struct {
         int special, spatial, level;
     } form;
     view out, inner, links; /* the inner levels store 12 reals if they are special */
-    double own, staple;
+    double own;
 } decorate_arguments;
 
 #ifdef STORAGE
@@ -34,29 +34,27 @@ INLINE matrices inner_links(const decorate_arguments *a, int mu, int k)
     return column_of(a->inner, column, a->form.special ? 12 : LINK_REALS);
 }
 
-/* The staples of the n-th field of mu. */
-INLINE su3 decorated_staples(const decorate_arguments *a, site x, int mu, int n)
+/* Those of the n-th field of mu. */
+INLINE void add_decorated_staples(su3 *sum, const decorate_arguments *a, site x, int mu, int n)
 {
     const int level = a->form.level, spatial = a->form.spatial;
     const int k = level == LEVEL_APE || level == LEVEL_LAST ? mu ^ 3 : n + 1 + (spatial && n + 1 >= (mu ^ 3));
     const int planes = level == LEVEL_FIRST ? 1 : level == LEVEL_SECOND || spatial ? 2 : 3;
-    su3 sum = diagonal_matrix(0);
     gpu_unrolled_for (int plane = 1; plane <= planes; plane++) {
         const int j = planes == 1 ? k : plane + (planes == 2 && plane >= k), nu = mu ^ j;
         /* With two planes, the inner links have their staples in the one direction that is left. */
         const matrices across = inner_links(a, mu, planes == 2 ? k ^ j : j);
-        add_both_staples(&sum, across, inner_links(a, nu, planes == 2 ? k : j), x, mu, nu, a->form.special);
+        add_both_staples(sum, across, inner_links(a, nu, planes == 2 ? k : j), x, mu, nu, a->form.special);
     }
-    return sum;
 }
 
 /* Where no matrix is the nearest, the link stays as it is. So do the zero links of an open boundary. */
 INLINE su3 decorated_link(const decorate_arguments *a, site x, int mu, int n)
 {
-    su3 sum = decorated_staples(a, x, mu, n), u, out;
-    load_matrix(&u, a->links, x, mu, a->form.special);
-    unrolled_for (int k = 0; k < LINK_REALS; k++) ((real *)&sum)[k] *= splat(a->staple);
-    add_scaled_matrix(&sum, splat(a->own), &u);
+    su3 sum, u, out;
+    load_matrix(&sum, a->links, x, mu, a->form.special);
+    unrolled_for (int k = 0; k < LINK_REALS; k++) ((real *)&sum)[k] *= splat(a->own);
+    add_decorated_staples(&sum, a, x, mu, n);
     const lane_mask unique = project_to_su3(&out, &sum);
     if (!is_inner_level(a)) reunitarise(&out); /* or roundings would add up over many steps */
     if (!any(unique == 0)) return out;

@@ -56,6 +56,18 @@ INLINE su3 staple(matrices across, matrices sides, site x, int mu, int nu, int b
     return matrix_product(&half, 0, &back, !below, special ? 2 : 3);
 }
 
+/* For a u in SU(3) whose third row need not be made. */
+INLINE void add_from_two_rows(su3 *sum, const su3 *u)
+{
+    unrolled_for (int i = 0; i < 3; i++) {
+        const int j = (i + 1) % 3, k = (i + 2) % 3;
+        const cplx first = add_product(conjugate(sum->row[2].c[i]), u->row[0].c[j], u->row[1].c[k]);
+        sum->row[2].c[i] = conjugate(subtract_product(first, u->row[0].c[k], u->row[1].c[j]));
+        unrolled_for (int row = 0; row < 2; row++)
+            sum->row[row].c[i] = plus(sum->row[row].c[i], u->row[row].c[i]);
+    }
+}
+
 /* Adds the way from x to x + mu that steps aside in nu, or against it. */
 SUBROUTINE void add_staple(su3 *sum, const matrices *across, const matrices *sides, site x, int mu, int nu,
                            int below, int special)
@@ -63,7 +75,10 @@ SUBROUTINE void add_staple(su3 *sum, const matrices *across, const matrices *sid
     unrolled_for (int kind = 0; kind < 4; kind++) {
         if (kind != 2 * special + below) continue;
         const su3 way = staple(*across, *sides, x, mu, nu, kind % 2, kind / 2);
-        add_matrix(sum, &way);
+        if (kind / 2)
+            add_from_two_rows(sum, &way);
+        else
+            add_matrix(sum, &way);
     }
 }
 
