@@ -43,6 +43,20 @@ INLINE real generator_overlap(const generator *x, const generator *y)
     return half + half;
 }
 
+/* As reunitarise(), to first order, which needs no roots. Without it, roundings would add up over many steps.
+ */
+INLINE void remove_roundings(su3 *u)
+{
+    const cplx overlap = negative(vector_dot(&u->row[0], &u->row[1]));
+    unrolled_for (int i = 0; i < 2; i++) {
+        const real scale = multiply_subtract(splat(0.5), vector_dot(&u->row[i], &u->row[i]).re, splat(1.5));
+        unrolled_for (int c = 0; c < 3; c++) u->row[i].c[c] = scaled(scale, u->row[i].c[c]);
+    }
+    unrolled_for (int c = 0; c < 3; c++)
+        u->row[1].c[c] = add_product(u->row[1].c[c], overlap, u->row[0].c[c]);
+    complete_third_row(u);
+}
+
 /* m m† */
 INLINE su3 gram_matrix(const su3 *m)
 {

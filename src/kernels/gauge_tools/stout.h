@@ -60,7 +60,8 @@ INLINE void stout(const stout_arguments *a, const task *task)
         const su3 rotation = exponential(&exponent);
         if (a->form.keeps) store_at(a->kept, mu, x, (real *)&exponent, GENERATOR_REALS, output_use(task));
         su3 out = matrix_product(&rotation, 0, &u, 0, 3);
-        if (a->form.special) reunitarise(&out); /* or roundings would add up over many steps */
+        if (a->form.special && a->form.keeps) complete_third_row(&out); /* which is the cheaper way to it */
+        if (a->form.special && !a->form.keeps) remove_roundings(&out);
         store_at(a->out, mu, x, (real *)&out, LINK_REALS, output_use(task));
     }
 }
