@@ -48,7 +48,7 @@ static bool open_files(blob file, blob journal, bool accept_changes)
     blob_write(journal, journal_path);
     trefoil_results *results;
     const trefoil_status status = open_results(accept_changes, &results);
-    const bool differs = status == TREFOIL_ERROR_ARGUMENT && accept_changes;
+    const bool differs = status == TREFOIL_ERROR_ARGUMENT;
     if (differs) assert_fails(status, TREFOIL_ERROR_ARGUMENT, "other parameters");
     if (differs || !is_taken(status, file_path)) {
         assert_blobs_equal(blob_load(file_path), file);
