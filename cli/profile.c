@@ -42,8 +42,7 @@ json_t *profile_between(const json_t *start, json_t *end)
 {
     json_t *profile = json_array(), *total;
     const char *kernel;
-    json_object_foreach(end, kernel, total)
-    {
+    json_object_foreach (end, kernel, total) {
         const json_t *earlier = json_object_get(start, kernel);
         if (growth(earlier, total, "calls") > 0)
             insert_by_cost(profile, kernel_between(kernel, earlier, total));

@@ -164,8 +164,7 @@ static void bad_sinks_are_refused(void)
         NULL, make_spinor(thin_lattice, 1),
         make_spinor_as(twin.lattice, 1, TREFOIL_PRECISION_SINGLE, TREFOIL_PARITY_BOTH),
         make_spinor_as(twin.lattice, 1, TREFOIL_PRECISION_DOUBLE, TREFOIL_PARITY_ODD)};
-    for (int k = 0; k < 4; k++)
-        assert_refused(trefoil_sink_apply(twin.dirac, &wall, spinors[k]));
+    for (int k = 0; k < 4; k++) assert_refused(trefoil_sink_apply(twin.dirac, &wall, spinors[k]));
 }
 
 int main(void)
