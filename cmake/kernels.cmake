@@ -24,6 +24,9 @@ function(add_kernel_family family spins)
       # Debug information for fully unrolled kernels takes longer to make than their code.
       target_compile_options(${target} PRIVATE ${vector_flags_${bytes}} -O2 -g0 -ffp-contract=fast
                                                -fno-strict-aliasing -Wno-psabi)
+      if(bytes GREATER 16 AND NOT TREFOIL_SANITIZE_WIDE)
+        set_target_properties(${target} PROPERTIES UNCHECKED ON)
+      endif()
       list(APPEND kernel_objects $<TARGET_OBJECTS:${target}>)
     endforeach()
   endforeach()

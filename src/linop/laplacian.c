@@ -66,7 +66,7 @@ void run_laplacian(const laplacian_operator *laplacian, const laplacian_pass *pa
     launch.spins = KERNEL_SPINS;
     launch.mask = pass->mask;
     launch.cost = pass_cost(laplacian, pass);
-    const int split = pass->out.domain->lattice.split & ((1 << directions) - 1);
+    const int split = pass->in.domain->lattice.split & ((1 << directions) - 1);
     if (split)
         launch_with_halos(&launch, &arguments, pass->in, split);
     else

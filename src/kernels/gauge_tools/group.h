@@ -104,8 +104,10 @@ INLINE quadratic exponential_coefficients(real c0, real c1)
     const real scale2 = scale * scale, small_c0 = c0 * scale * scale2, small_c1 = c1 * scale2;
     quadratic p = {{complex_zero(), complex_zero(), complex_zero()}};
     double term = 1 / 121645100408832000.0;
-    unrolled_for (int n = ORDER; n >= 0; term *= n--)
+    unrolled_for (int n = ORDER; n >= 0; n--) {
         p = horner_step(p, turned(make_complex(splat(n < 2 ? 1 : term), splat(0)), n), small_c0, small_c1);
+        term *= n;
+    }
     p.f[1] = scaled(scale, p.f[1]);
     p.f[2] = scaled(scale2, p.f[2]);
     for (lane_mask halved; any(halved = scale < splat(1)); scale += scale) {
