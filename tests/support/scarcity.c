@@ -48,6 +48,9 @@ void *__real_calloc(size_t count, size_t size);
 int __real_posix_memalign(void **memory, size_t alignment, size_t bytes);
 void __real_free(void *memory);
 
+/* The linker refuses hidden wrappers once the sanitizer's library refers to the same functions. */
+#pragma GCC visibility push(default)
+
 void *__wrap_malloc(size_t bytes) { return grants(bytes) ? __real_malloc(bytes) : NULL; }
 
 void *__wrap_calloc(size_t count, size_t size)
@@ -65,4 +68,6 @@ void __wrap_free(void *memory)
     watch.held -= memory != NULL;
     __real_free(memory);
 }
+
+#pragma GCC visibility pop
 // NOLINTEND(bugprone-reserved-identifier, cert-dcl37-c, cert-dcl51-cpp)
