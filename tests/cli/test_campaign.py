@@ -6,13 +6,12 @@ import random
 import resource
 import shutil
 import signal
-import subprocess
 import unittest
 
 import h5py
-from command import CLOVER, SMALL_MULTIGRID, TREFOIL, Result, pion
+from command import CLOVER, SMALL_MULTIGRID, pion
 from stored import StoreTest, read_results
-from test_ranks import ENVIRONMENT, MPIRUN
+from test_ranks import MPIRUN, results_on_two_ranks
 
 FIELDS = "--dims 4,4,4,4 --beta 5.7 --sweeps 2 --interval 1"
 FILES = [f"fields/00000{sweeps}.ildg" for sweeps in range(2, 6)]
@@ -173,37 +172,22 @@ class SavedVectors(CampaignTest):
 
 @unittest.skipUnless(MPIRUN, "the build has no MPI")
 class OnRanks(CampaignTest):
-    def launch(self, words: str, status: int = 0) -> list[Result]:
-        command = [MPIRUN, "-n", "2", TREFOIL, *words.split(), "--json"]
-        done = subprocess.run(
-            command,
-            cwd=self.folder,
-            env=ENVIRONMENT,
-            capture_output=True,
-            text=True,
-            timeout=120,
-            check=False,
-        )
-        self.assertEqual(done.returncode, status, done.stderr)
-        self.assertNotRegex(done.stderr, "Sanitizer|runtime error")
-        return [json.loads(line) for line in done.stdout.splitlines()]
-
     def test_two_ranks_go_on_after_one(self) -> None:
         words = "--results out.h5 --save-propagators saved"
         self.results(measure(words, files=1))
         wanted = self.results(f"propagator {FILES[1]} {SOLVE}")
-        made = self.launch(measure(f"missing {words}"), status=1)
+        made = results_on_two_ranks(self, measure(f"missing {words}"), status=1)
         self.assertEqual([(result["file"], result["ranks"]) for result in made], [(FILES[1], 2)] * 2)
         self.assert_close(pion(made[1]), pion(wanted[1]), 1e-4)
         self.assertEqual(len(self.stored_names()), 4)
 
         saved = f"vectors saved/000002.ildg.0.propagators {made[0]['saved']}"
-        for loaded, alone in zip(self.launch(f"{saved} --grid 2,1,1,1"), self.results(saved)):
+        for loaded, alone in zip(results_on_two_ranks(self, f"{saved} --grid 2,1,1,1"), self.results(saved)):
             self.assert_close(loaded["norms2"], alone["norms2"], 1e-13)
             self.assert_close([sum(loaded["norms2"])], [sum(pion(loaded["metadata"]))], 1e-13)
 
     def test_two_ranks_extend_an_ensemble(self) -> None:
-        (further,) = self.launch(f"generate fields {FIELDS} --count {len(FILES) + 1}")
+        (further,) = results_on_two_ranks(self, f"generate fields {FIELDS} --count {len(FILES) + 1}")
         wanted = self.generate("field", "--dims 4,4,4,4 --sweeps 6")
         self.assert_close([further["plaquette"]], [wanted["plaquette"]], 1e-10)
 

@@ -3,12 +3,11 @@
 import json
 import shlex
 import struct
-import subprocess
 import unittest
 from pathlib import Path
 
-from command import TREFOIL, CommandTest, Result
-from test_ranks import ENVIRONMENT, MPIRUN
+from command import CommandTest, Result
+from test_ranks import MPIRUN, results_on_two_ranks
 
 MANUAL = Path(__file__).parents[2] / "docs" / "gauge-tools.md"
 WEIGHTS = {"stout": "0.1", "ape": "0.5", "hyp": "0.75,0.6,0.3"}
@@ -212,18 +211,7 @@ class BadInput(OnAField):
 @unittest.skipUnless(MPIRUN, "the build has no MPI")
 class SeveralRanks(OnAField):
     def on_ranks(self, words: str, grid: str, status: int = 0) -> Result:
-        command = [MPIRUN, "-n", "2", TREFOIL, *words.split(), "--grid", grid, "--json"]
-        done = subprocess.run(
-            command,
-            cwd=self.folder,
-            env=ENVIRONMENT,
-            capture_output=True,
-            text=True,
-            timeout=120,
-            check=False,
-        )
-        self.assertEqual(done.returncode, status, done.stderr)
-        result: Result = json.loads(done.stdout)
+        (result,) = results_on_two_ranks(self, f"{words} --grid {grid}", status)
         self.assertEqual(result["ranks"], 2)
         return result
 

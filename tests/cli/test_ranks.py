@@ -38,6 +38,16 @@ SOLVE = f"propagator field {CLOVER} --origin 3,0,1,6 --phases 0.5,0,-0.25,1"
 Extras = Optional[dict[int, str]]
 
 
+def results_on_two_ranks(test: CommandTest, words: str, status: int = 0) -> list[Result]:
+    command = [MPIRUN, "-n", "2", TREFOIL, *words.split(), "--json"]
+    done = subprocess.run(
+        command, cwd=test.folder, env=ENVIRONMENT, capture_output=True, text=True, timeout=120, check=False
+    )
+    test.assertEqual(done.returncode, status, done.stderr)
+    test.assertNotRegex(done.stderr, "Sanitizer|runtime error")
+    return [json.loads(line) for line in done.stdout.splitlines()]
+
+
 class OneProcess(CommandTest):
     def test_grid_needs_its_ranks(self) -> None:
         made = self.generate("field", "--grid 1,1,1,1")
