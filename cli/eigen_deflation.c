@@ -45,10 +45,6 @@ void deflation_complete(deflation_settings *settings, const trefoil_solver_optio
 bool deflation_set_up(const session *session, const deflation_settings *settings, trefoil_operator *dirac,
                       json_t **description)
 {
-    if (!settings->count) {
-        *description = json_object();
-        return true;
-    }
     trefoil_eigen_options options = TREFOIL_EIGEN_DEFAULTS;
     trefoil_eigen_result found;
     double start, end;
@@ -71,7 +67,9 @@ bool deflation_set_up(const session *session, const deflation_settings *settings
 void print_deflation(const json_t *result)
 {
     const json_t *found = json_object_get(result, "deflation");
-    if (found)
+    if (json_object_get(found, "loaded"))
+        printf("  deflation   %.0f low modes, loaded\n", number_in(found, "count"));
+    else if (found)
         printf("  deflation   %.0f low modes, with residuals of up to %.1e, in %.3f s\n",
                number_in(found, "count"), number_in(found, "worst_residual"), number_in(found, "seconds"));
 }

@@ -21,8 +21,8 @@ option_group deflation_group(deflation_settings *settings);
 void deflation_complete(deflation_settings *settings, const trefoil_solver_options *solver,
                         trefoil_multigrid_options *multigrid);
 
-/* Finds the low modes, if any are wanted. *description becomes an object with the member `deflation`, which
- * has the `seconds` taken, or an empty one, for result_join(). If it fails, it has said why. */
+/* For a count above 0. Finds the low modes. *description becomes an object with the member `deflation`, which
+ * has the `seconds` taken, for result_join(). If it fails, it has said why. */
 bool deflation_set_up(const session *session, const deflation_settings *settings, trefoil_operator *dirac,
                       json_t **description);
 

@@ -89,22 +89,13 @@ static void print_sink(const json_t *result, const char *key, const char *title)
     putchar('\n');
 }
 
-static void print_low_modes(const json_t *result)
-{
-    const json_t *modes = json_object_get(result, "deflation");
-    if (json_object_get(modes, "loaded"))
-        printf("  deflation   %.0f low modes, loaded\n", number_in(modes, "count"));
-    else
-        print_deflation(result);
-}
-
 static void print_solves(const json_t *result)
 {
     value_range iterations = solves_range(result, "iterations");
     printf("  solver      %s in %s precision, %.0f to %.0f iterations\n", text_in(result, "solver"),
            text_in(result, "precision"), iterations.least, iterations.most);
     print_multigrid(result, "  multigrid   ");
-    print_low_modes(result);
+    print_deflation(result);
     printf("  residual    %.2e at most\n", solves_range(result, "true_residual").most);
     printf("  cost        %.3f s", number_in(result, "seconds"));
     if (json_object_get(result, "setup_seconds"))
