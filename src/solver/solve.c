@@ -94,7 +94,7 @@ static void resume_selected(mixed_solve *s)
         solve_column *column = &s->outer.columns[k];
         krylov_state *state = host_state(&s->inner, k);
         if (!state->selected) continue;
-        if (column->finished || state->iterations >= state->max_iterations) column->iterating = false;
+        column->iterating = goes_on(column, state);
         state->selected = column->iterating;
         state->running = state->stepping = 0;
         state->drop2 = pow(allowed_drop(&s->stage, column->goal / relative_residual(column)), 2);
@@ -253,7 +253,8 @@ static bool run_stage(mixed_solve *s)
             update_all(s);
             return true;
         }
-        if (select_due(s)) update(s);
+        if (!select_due(s)) continue;
+        update(s);
         if (!is_near_rounding(s)) after = true_standing(s);
     }
     review_pace(s, before, after);
