@@ -5,26 +5,28 @@
 
 static const char *const method_names[] = {"stout", "ape", "hyp", NULL};
 
-static const char weight_help[] = "From 0 to 1; hyp takes three, outermost first, or two if spatial";
-static const char spatial_help[] = "Neither use nor change the time links";
-
 #define SMEAR(member) offsetof(smear_settings, member)
+
+/* clang-format off */
+#define OPTIONS_OF_METHOD(prefix, is_required)                                                    \
+    {prefix "weight", &real_list_value, SMEAR(weights), .required = (is_required),                \
+     .help = "From 0 to 1; hyp takes three, outermost first, or two if spatial"},                 \
+    {prefix "steps", &integer_value, SMEAR(options.steps), .help = "Times to smear (default 1)",  \
+     .least = 0, .most = TREFOIL_MAX_STEPS},                                                      \
+    {prefix "spatial", &flag_value, SMEAR(options.spatial),                                       \
+     .help = "Neither use nor change the time links"}
+/* clang-format on */
+
 static const option_spec own_options[] = {
     {"method", &choice_value, SMEAR(method), .help = "Kind of smearing", .choices = method_names,
      .required = true},
-    {"weight", &real_list_value, SMEAR(weights), .help = weight_help, .required = true},
-    {"steps", &integer_value, SMEAR(options.steps), .help = "Times to smear (default 1)", .least = 0,
-     .most = TREFOIL_MAX_STEPS},
-    {"spatial", &flag_value, SMEAR(options.spatial), .help = spatial_help},
+    OPTIONS_OF_METHOD("", true),
     {0},
 };
 
 static const option_spec step_options[] = {
     {"smear", &choice_value, SMEAR(method), .help = "Smear the links first", .choices = method_names},
-    {"smear-weight", &real_list_value, SMEAR(weights), .help = weight_help},
-    {"smear-steps", &integer_value, SMEAR(options.steps), .help = "Times to smear (default 1)", .least = 0,
-     .most = TREFOIL_MAX_STEPS},
-    {"smear-spatial", &flag_value, SMEAR(options.spatial), .help = spatial_help},
+    OPTIONS_OF_METHOD("smear-", false),
     {0},
 };
 
