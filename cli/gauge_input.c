@@ -8,20 +8,3 @@ bool read_gauge_file(session *session, const trefoil_read_options *options, cons
     session->subject = path;
     return read;
 }
-
-exit_status for_each_gauge_file(const input_settings *input, operand_list paths, gauge_task *task,
-                                const void *settings)
-{
-    session session;
-    bool opened = session_open(&session, &input->session);
-    exit_status status = status_of(opened);
-    for (int i = 0; opened && i < paths.count; i++) {
-        const char *path = paths.words[i];
-        trefoil_gauge *gauge = NULL;
-        bool read = read_gauge_file(&session, &input->read, path, &gauge);
-        status = worse_status(status, read ? task(&session, gauge, path, settings) : STATUS_FAILED);
-        trefoil_gauge_destroy(gauge);
-    }
-    session_close(&session);
-    return status;
-}

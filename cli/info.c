@@ -13,19 +13,31 @@ static const command_usage usage = {
     "  trefoil info ensemble/* --json\n"
     "  trefoil info bare.lime --dims 16,16,16,32"};
 
-static exit_status describe(session *session, trefoil_gauge *gauge, const char *path, const void *settings)
+static bool publish_file(session *session, const trefoil_gauge *gauge, const char *path)
 {
-    (void)settings;
     const trefoil_file_info *info = trefoil_gauge_file_info(gauge);
     json_t *checks = json_pack("{ss sb sb}", "checksum", info->checksum, "checksum_verified",
                                info->checksum_verified, "plaquette_verified", info->plaquette_verified);
-    return status_of(
-        publish_gauge_summary(session, gauge, (gauge_file){path, info->format, info->bits}, checks));
+    return publish_gauge_summary(session, gauge, (gauge_file){path, info->format, info->bits}, checks);
+}
+
+static bool visit_file(session *session, const trefoil_read_options *options, const char *path)
+{
+    trefoil_gauge *gauge = NULL;
+    const bool done = read_gauge_file(session, options, path, &gauge) && publish_file(session, gauge, path);
+    trefoil_gauge_destroy(gauge);
+    return done;
 }
 
 exit_status info_command(int argc, char **argv)
 {
     input_settings input = INPUT_DEFAULTS;
     const option_group groups[] = {read_group(&input.read), session_group(&input.session), {0}};
-    return for_each_gauge_file(&input, parse_arguments(argc, argv, &usage, groups), describe, NULL);
+    const operand_list paths = parse_arguments(argc, argv, &usage, groups);
+    session session;
+    const bool opened = session_open(&session, &input.session);
+    bool done = opened;
+    for (int i = 0; opened && i < paths.count; i++) done &= visit_file(&session, &input.read, paths.words[i]);
+    session_close(&session);
+    return status_of(done);
 }

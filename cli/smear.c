@@ -1,7 +1,5 @@
-#include "gauge_input.h"
-#include "gauge_output.h"
-#include "options.h"
 #include "result.h"
+#include "rewrite.h"
 #include "smear_options.h"
 
 static const command_usage usage = {
@@ -12,36 +10,22 @@ static const command_usage usage = {
     "  trefoil smear field.ildg hyp.ildg --method hyp --weight 0.75,0.6,0.3\n"
     "  trefoil smear field.ildg ape.ildg --method ape --weight 0.5 --spatial"};
 
-typedef struct {
-    smear_settings smearing;
-    gauge_output output;
-} smear_job;
-
-static exit_status smear(session *session, trefoil_gauge *gauge, const char *path, const void *settings)
+static exit_status smear(const session *session, trefoil_gauge *gauge, const void *settings, json_t **details)
 {
-    const smear_job *job = settings;
     double start, end;
-    if (!session_time(session, &start) || !smear_links(session, &job->smearing, gauge) ||
+    if (!session_time(session, &start) || !smear_links(session, settings, gauge) ||
         !session_time(session, &end))
         return STATUS_FAILED;
-    session->subject = NULL; /* the writer's messages name its own file */
-    json_t *details = json_pack("{so sf}", "input", result_path(path), "seconds", end - start);
-    return status_of(gauge_output_write(session, &job->output, gauge,
-                                        result_join(details, describe_smearing(&job->smearing))));
+    *details = result_join(*details, json_pack("{sf}", "seconds", end - start));
+    *details = result_join(*details, describe_smearing(settings));
+    return STATUS_DONE;
 }
 
 exit_status smear_command(int argc, char **argv)
 {
-    input_settings input = INPUT_DEFAULTS;
-    smear_job job = {SMEAR_DEFAULTS, {.options = TREFOIL_WRITE_DEFAULTS}};
-    const option_group groups[] = {smear_group(&job.smearing),
-                                   read_group(&input.read),
-                                   write_group(&job.output.options),
-                                   session_group(&input.session),
-                                   {0}};
-    char **paths = parse_arguments(argc, argv, &usage, groups).words;
-    smear_complete(&job.smearing);
-    job.output.path = paths[1];
-    if (!gauge_output_prepare(&job.output)) return STATUS_FAILED;
-    return for_each_gauge_file(&input, (operand_list){paths, 1}, smear, &job);
+    smear_settings smearing = SMEAR_DEFAULTS;
+    const option_group own = smear_group(&smearing);
+    rewrite_settings files = rewrite_parse(argc, argv, &usage, &own);
+    smear_complete(&smearing);
+    return rewrite_run(&files, smear, &smearing);
 }
