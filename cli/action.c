@@ -192,7 +192,7 @@ static void print_parameter(const json_t *result, const char *key)
 
 void action_print(const json_t *result)
 {
-    printf("%s", text_in(result, "action"));
+    printf("  action      %s", text_in(result, "action"));
     print_parameter(result, "kappa");
     print_parameter(result, "mass");
     print_parameter(result, "ls");

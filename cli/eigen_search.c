@@ -129,16 +129,13 @@ static void print_table(const json_t *result)
     print_lattice(result);
     print_smearing(result);
     printf("  operator    %s\n", text_in(result, "operator"));
-    if (json_object_get(result, "action")) {
-        printf("  action      ");
-        action_print(result);
-    }
+    if (json_object_get(result, "action")) action_print(result);
     printf("  search      blocks of %.0f, degree %.0f, %.0f restarts, %.0f applications\n",
            number_in(result, "block"), number_in(result, "degree"), number_in(result, "restarts"),
            number_in(result, "applications"));
     printf("  cost        %.3f s and ", number_in(result, "seconds"));
-    print_bytes(number_in(result, "peak_memory"));
-    printf("%s on %s\n\n", number_in(result, "ranks") > 1 ? " a rank" : "", text_in(result, "device"));
+    print_memory_and_device(result);
+    putchar('\n');
     print_values(result);
     putchar('\n');
 }

@@ -28,8 +28,7 @@ void print_gauge_summary(const json_t *result)
     printf("  plaquette   %.12f%s\n", number_in(result, "plaquette"),
            json_is_true(json_object_get(result, "plaquette_verified")) ? " (verified)" : "");
     printf("  link trace  %.12f\n", number_in(result, "link_trace"));
-    printf("  Polyakov    %.12f %+.12fi\n", number_of(json_array_get(polyakov, 0)),
-           number_of(json_array_get(polyakov, 1)));
+    printf("  Polyakov    %.12f %+.12fi\n", number_at(polyakov, 0), number_at(polyakov, 1));
 }
 
 bool describe_gauge_file(const session *session, const trefoil_gauge *gauge, gauge_file file,

@@ -43,22 +43,14 @@ bool describe_multigrid(const session *session, trefoil_operator *dirac, const t
     return true;
 }
 
-static void print_numbers(const json_t *list)
-{
-    for (size_t i = 0; i < json_array_size(list); i++) printf("%s%.0f", i ? "," : "", number_at(list, i));
-}
-
 /* The lists are written as their options take them. */
 static void print_hierarchy(const json_t *choices)
 {
     const json_t *blocks = json_object_get(choices, "blocks");
-    printf("%.0f levels, blocks ", number_in(choices, "levels"));
-    for (size_t level = 0; level < json_array_size(blocks); level++) {
-        if (level) putchar('/');
-        print_numbers(json_array_get(blocks, level));
-    }
-    printf(", null vectors ");
-    print_numbers(json_object_get(choices, "null_vectors"));
+    printf("%.0f levels", number_in(choices, "levels"));
+    for (size_t level = 0; level < json_array_size(blocks); level++)
+        print_integers(level ? "/" : ", blocks ", json_array_get(blocks, level));
+    print_integers(", null vectors ", json_object_get(choices, "null_vectors"));
     printf(", set-up steps %.0f, refinements %.0f\n", number_in(choices, "setup_steps"),
            number_in(choices, "refinements"));
 }

@@ -252,17 +252,12 @@ json_t *hadron_describe(const hadron_settings *settings, trefoil_action action, 
     return result_join(result, describe_contractions(settings, action));
 }
 
-static void print_numbers(const char *before, const json_t *list)
-{
-    for (size_t k = 0; k < json_array_size(list); k++) printf("%s%.0f", k ? "," : before, number_at(list, k));
-}
-
 void hadron_print(const json_t *result)
 {
     const json_t *smearing = json_object_get(result, "source_smearing");
     printf("  source      %s", text_in(result, "source"));
-    print_numbers(" at ", json_object_get(result, "origin"));
-    print_numbers(", momentum ", json_object_get(result, "source_momentum"));
+    print_integers(" at ", json_object_get(result, "origin"));
+    print_integers(", momentum ", json_object_get(result, "source_momentum"));
     if (json_object_get(result, "dilution")) printf(", dilution %s", text_in(result, "dilution"));
     if (smearing) printf(", smeared to width %g", number_in(smearing, "width"));
     putchar('\n');

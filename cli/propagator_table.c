@@ -103,8 +103,7 @@ static void print_solves(const json_t *result)
     if (number_in(result, "masses_together") > 1)
         printf(" for each of %.0f masses,", number_in(result, "masses_together"));
     printf(" and ");
-    print_bytes(number_in(result, "peak_memory"));
-    printf("%s on %s\n", number_in(result, "ranks") > 1 ? " a rank" : "", text_in(result, "device"));
+    print_memory_and_device(result);
 }
 
 void print_propagator_table(const json_t *result)
@@ -112,7 +111,6 @@ void print_propagator_table(const json_t *result)
     printf("%s\n", text_in(result, "file"));
     print_lattice(result);
     print_smearing(result);
-    printf("  action      ");
     action_print(result);
     hadron_print(result);
     print_solves(result);

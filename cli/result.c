@@ -55,6 +55,11 @@ const char *text_in(const json_t *object, const char *key)
     return json_string_value(json_object_get(object, key));
 }
 
+void print_integers(const char *before, const json_t *list)
+{
+    for (size_t k = 0; k < json_array_size(list); k++) printf("%s%.0f", k ? "," : before, number_at(list, k));
+}
+
 void print_directions(const json_t *result, const char *key, int width)
 {
     const json_t *list = json_object_get(result, key);
@@ -85,4 +90,10 @@ void print_bytes(double bytes)
         printf("%.1f MiB", bytes / 0x1p20);
     else
         printf("%.2f GiB", bytes / 0x1p30);
+}
+
+void print_memory_and_device(const json_t *result)
+{
+    print_bytes(number_in(result, "peak_memory"));
+    printf("%s on %s\n", number_in(result, "ranks") > 1 ? " a rank" : "", text_in(result, "device"));
 }

@@ -20,6 +20,9 @@ double number_at(const json_t *list, size_t index);
 double number_in(const json_t *object, const char *key);
 const char *text_in(const json_t *object, const char *key);
 
+/* Prints `before` and the list with commas, or nothing if it is empty. */
+void print_integers(const char *before, const json_t *list);
+
 /* Prints a result's list of four as in 8x8x8x16, padded to `width`. */
 void print_directions(const json_t *result, const char *key, int width);
 
@@ -31,3 +34,6 @@ void print_lattice(const json_t *result);
 
 /* In MiB or GiB. */
 void print_bytes(double bytes);
+
+/* Ends a line as in "1.2 GiB a rank on gpu". */
+void print_memory_and_device(const json_t *result);
