@@ -8,8 +8,8 @@
 #include <jansson.h>
 
 typedef struct {
-    trefoil_operator_options
-        dirac; /* a real that only some actions have is NaN until it is given, and ls is 0 */
+    /* Until it is given, a real that only some actions have is NaN, and ls is 0. */
+    trefoil_operator_options dirac;
     real_list kappas, masses;
     complex_list b5, c5; /* once complete: one number for each layer, or none if a real serves for all */
 } action_settings;

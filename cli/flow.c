@@ -8,13 +8,13 @@
 #include <math.h>
 #include <stdlib.h>
 
-static const command_usage usage = {"FILE...", .least = 1, .most = INT_MAX,
-                                    "Runs the Wilson flow on gauge files, and prints the plaquette, the "
-                                    "energy and the topological charge after "
-                                    "each step, and the scales t0 and w0 if the flow reaches them.\v"
-                                    "Examples:\n"
-                                    "  trefoil flow field.ildg --time 4\n"
-                                    "  trefoil flow ensemble/* --step 0.01 --time 6 --results flow.h5"};
+static const command_usage usage = {
+    "FILE...", .least = 1, .most = INT_MAX,
+    "Runs the Wilson flow on gauge files, and prints the plaquette, the energy and the topological charge "
+    "after each step, and the scales t0 and w0 if the flow reaches them.\v"
+    "Examples:\n"
+    "  trefoil flow field.ildg --time 4\n"
+    "  trefoil flow ensemble/* --step 0.01 --time 6 --results flow.h5"};
 
 typedef struct {
     trefoil_flow_options options;

@@ -11,8 +11,7 @@ static const command_usage usage = {
     "OUT", .least = 1, .most = 1,
     "Makes a quenched gauge field with the Wilson action, by heatbath and overrelaxation, and writes it to "
     "OUT. With --count, OUT is a folder for a whole ensemble, and the same command goes on after the files "
-    "that "
-    "are done.\v"
+    "that are done.\v"
     "Examples:\n"
     "  trefoil generate field.ildg --dims 16,16,16,32 --beta 6.0 --sweeps 300\n"
     "  trefoil generate field.milc --dims 8,8,8,8 --beta 5.7 --sweeps 100 \\\n"

@@ -5,9 +5,8 @@
 #include "terminal.h"
 
 #include <limits.h>
-#include <string.h>
 
-const command_usage propagator_usage = {
+static const command_usage usage = {
     "FILE...", .least = 1, .most = INT_MAX,
     "Solves for the quark propagator from a source on each gauge file, and prints the correlators "
     "that the action has, of the pion, rho and nucleon, with their effective masses. --json gives every "
@@ -28,7 +27,7 @@ const command_usage propagator_usage = {
     "  trefoil propagator field.ildg --action wilson --mass 0.1 --json \\\n"
     "      --source z4 --partner-mass 0.5 --sink-times 6,8"};
 
-propagator_settings propagator_defaults(void)
+static propagator_settings defaults(void)
 {
     return (propagator_settings){.action = action_defaults(),
                                  .fixing = FIXING_DEFAULTS,
@@ -38,21 +37,7 @@ propagator_settings propagator_defaults(void)
                                  .setup = {.choices = multigrid_defaults()}};
 }
 
-int propagator_groups(propagator_settings *settings, option_group groups[MOST_PROPAGATOR_GROUPS])
-{
-    const option_group own[] = {
-        action_group(&settings->action),           link_fixing_group(&settings->fixing),
-        link_smearing_group(&settings->smearing),  source_group(&settings->hadrons),
-        contraction_group(&settings->hadrons),     three_point_group(&settings->hadrons),
-        solver_group(&settings->solver),           link_storage_group(&settings->action.dirac),
-        multigrid_group(&settings->setup.choices), setup_file_group(&settings->setup),
-        deflation_group(&settings->deflation),     saved_group(&settings->saved)};
-    _Static_assert(sizeof own <= MOST_PROPAGATOR_GROUPS * sizeof *own, "there is room for all groups");
-    memcpy(groups, own, sizeof own);
-    return sizeof own / sizeof *own;
-}
-
-void propagator_complete(propagator_settings *settings)
+static void complete(propagator_settings *settings)
 {
     action_complete(&settings->action);
     fixing_complete(&settings->fixing);
@@ -64,4 +49,25 @@ void propagator_complete(propagator_settings *settings)
     if (settings->saved.eigenvectors && settings->deflation.tolerance > 0)
         usage_error("--deflate-tol does not apply to --load-eigenvectors");
     hadron_complete(&settings->hadrons, settings->action.dirac.action);
+}
+
+campaign_settings propagator_parse(int argc, char **argv, propagator_settings *settings)
+{
+    *settings = defaults();
+    const option_group groups[] = {action_group(&settings->action),
+                                   link_fixing_group(&settings->fixing),
+                                   link_smearing_group(&settings->smearing),
+                                   source_group(&settings->hadrons),
+                                   contraction_group(&settings->hadrons),
+                                   three_point_group(&settings->hadrons),
+                                   solver_group(&settings->solver),
+                                   link_storage_group(&settings->action.dirac),
+                                   multigrid_group(&settings->setup.choices),
+                                   setup_file_group(&settings->setup),
+                                   deflation_group(&settings->deflation),
+                                   saved_group(&settings->saved),
+                                   {0}};
+    const campaign_settings campaign = campaign_parse(argc, argv, &usage, groups, "propagators");
+    complete(settings);
+    return campaign;
 }

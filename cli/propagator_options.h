@@ -19,14 +19,5 @@ typedef struct {
     saved_settings saved;
 } propagator_settings;
 
-enum { MOST_PROPAGATOR_GROUPS = 16 };
-
-extern const command_usage propagator_usage;
-
-propagator_settings propagator_defaults(void);
-
-/* Sets the first of the groups, and returns how many. */
-int propagator_groups(propagator_settings *settings, option_group groups[MOST_PROPAGATOR_GROUPS]);
-
 /* Refuses options that do not go together, and fills in what follows from those given. */
-void propagator_complete(propagator_settings *settings);
+campaign_settings propagator_parse(int argc, char **argv, propagator_settings *settings);

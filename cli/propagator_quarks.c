@@ -63,8 +63,8 @@ static void release_set(propagator_set *set)
     free(set->solves);
 }
 
-/* Quarks with one spin are staggered, and their masses share a multi-shift solve. A mass of zero cannot, and
- * must not take the others with it if it fails. */
+/* Quarks with one spin are staggered, and one call solves for all their masses. A failure ends that call, so
+ * with a mass of zero, which may fail, each mass gets its own. */
 static int masses_together(const real_list *masses, int spins)
 {
     for (int k = 0; k < masses->count; k++)

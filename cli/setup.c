@@ -72,7 +72,7 @@ static trefoil_status make_or_load(const setup_settings *settings, trefoil_opera
                                : trefoil_multigrid_setup(dirac, &settings->choices);
 }
 
-static bool save_or_remove(const session *session, trefoil_operator *dirac, const char *path)
+static bool save_setup(const session *session, trefoil_operator *dirac, const char *path)
 {
     interrupt_defer();
     bool saved = session_check(session, trefoil_multigrid_save(dirac, path));
@@ -88,5 +88,5 @@ bool setup_make(const session *session, const setup_settings *settings, trefoil_
         !session_time(session, &end))
         return false;
     *seconds = end - start;
-    return !settings->save_path || save_or_remove(session, dirac, settings->save_path);
+    return !settings->save_path || save_setup(session, dirac, settings->save_path);
 }

@@ -7,13 +7,13 @@
 #include <math.h>
 #include <stdlib.h>
 
-static const command_usage usage = {"FILE...", .least = 1, .most = INT_MAX,
-                                    "Loads files of saved propagators or eigenvectors, verifies their "
-                                    "checksums, and prints what they hold. --json "
-                                    "also gives the result that was saved with them.\v"
-                                    "Examples:\n"
-                                    "  trefoil vectors saved/field.ildg.0.propagators\n"
-                                    "  trefoil vectors saved/*.eigenvectors --json"};
+static const command_usage usage = {
+    "FILE...", .least = 1, .most = INT_MAX,
+    "Loads files of saved propagators or eigenvectors, verifies their checksums, and prints what they hold. "
+    "--json also gives the result that was saved with them.\v"
+    "Examples:\n"
+    "  trefoil vectors saved/field.ildg.0.propagators\n"
+    "  trefoil vectors saved/*.eigenvectors --json"};
 
 static void print_vectors(const json_t *result)
 {
