@@ -75,8 +75,22 @@ field padded_like(field target, field padded)
     return field_create(padded.domain, target.shape, "a field with halos");
 }
 
+/* A product of one factor is a copy, which takes one pass and no staging. */
+static void copy_links(field to, field from)
+{
+    for (int mu = 0; mu < to.shape.columns; mu++) {
+        const field out = field_columns(to, mu, 1);
+        const carry_arguments arguments = {.out = out.view, .left = field_columns(from, mu, 1).view};
+        launch launch = launch_over(out, KERNEL_carry, &arguments);
+        launch.cost.column_bytes = 2.0 * (double)site_bytes(out.shape);
+        device_launch(&launch);
+    }
+}
+
 void field_unpad(field target, field padded)
 {
-    if (target.view.data != padded.view.data)
+    if (target.domain != padded.domain)
         copy_box(target, whole_box(&target.domain->lattice), padded, owned_box(&padded.domain->lattice));
+    else if (target.view.data != padded.view.data)
+        copy_links(target, padded);
 }

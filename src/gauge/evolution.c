@@ -3,7 +3,6 @@
 #include "field/padded.h"
 #include "gauge/observables.h"
 #include "gauge/packed_links.h"
-#include "gauge/paths.h"
 
 /* Eight reals hold nothing but SU(3), whereas twelve also hold zero links and rows that are not orthonormal.
  */
@@ -47,9 +46,9 @@ void evolution_end(evolution *evolution)
 {
     gauge *result = evolution->result;
     const int changed = evolution->directions;
-    unpad_links(field_columns(result->links, 0, changed), field_columns(evolution->links, 0, changed));
+    field_unpad(field_columns(result->links, 0, changed), field_columns(evolution->links, 0, changed));
     if (changed < 4)
-        unpad_links(field_columns(result->links, 3, 1), field_columns(evolution->source->links, 3, 1));
+        field_unpad(field_columns(result->links, 3, 1), field_columns(evolution->source->links, 3, 1));
     field_release(&evolution->spare);
     field_release(&evolution->start);
     if (comm_agree(field_device(result->links)->comm) && evolution->special)

@@ -48,15 +48,6 @@ static void carry(field out, carry_arguments arguments, double mean[2])
     padded_refresh(out, 1);
 }
 
-void unpad_links(field target, field padded)
-{
-    if (target.domain != padded.domain || target.view.data == padded.view.data)
-        field_unpad(target, padded);
-    else
-        for (int mu = 0; mu < target.shape.columns; mu++)
-            carry(field_columns(target, mu, 1), (carry_arguments){.left = link_view(padded, mu)}, NULL);
-}
-
 void rotate_links(field links, field rotation)
 {
     for (int mu = 0; mu < 4; mu++)
@@ -102,7 +93,7 @@ void gauge_paths(const gauge *source, const char *const paths[4], gauge *product
     field links = field_pad(source->links, 1);
     field lines = field_create(links.domain, links_shape(4), "products of links");
     for (int mu = 0; mu < 4; mu++) follow_path(field_columns(lines, mu, 1), links, paths[mu], NULL);
-    if (gauge_begin_change(products)) unpad_links(products->links, lines);
+    if (gauge_begin_change(products)) field_unpad(products->links, lines);
     field_release(&lines);
     field_release(&links);
     gauge_require_finite(products);

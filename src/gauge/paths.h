@@ -14,8 +14,5 @@ void gauge_loop(const gauge *gauge, const char *path, double trace[2]);
 void gauge_paths(const gauge *source, const char *const paths[4], gauge *products);
 void gauge_wilson_loops(const gauge *gauge, int most_r, int most_t, double *loops);
 
-/* As field_unpad(), but where there is no margin it needs no memory, and only one pass. */
-void unpad_links(field target, field padded);
-
 /* U_mu(x) <- g(x) U_mu(x) g(x + mu)†, for two fields on one padded lattice. */
 void rotate_links(field links, field rotation);
