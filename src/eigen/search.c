@@ -39,13 +39,12 @@ bool require_room_to_search(const domain *domain, field_shape column, int sector
     const field_shape searched = reshaped(column, column.storage, parity, 1);
     const search_sizes sizes =
         sizes_for(sought, sector_dimension(&domain->lattice, searched, sectors), block);
-    const double bytes =
+    const size_t bytes =
         field_bytes(domain, reshaped(column, column.storage, column.parity, count)) +
         (sizes.capacity - sought + HELD_BLOCKS * sizes.block) * field_bytes(domain, searched);
     char purpose[64];
     snprintf(purpose, sizeof purpose, "%d eigenvectors and their search", count);
-    if (bytes > (double)(device->capacity - device->used))
-        device_memory_is_short(device, (size_t)bytes, purpose);
+    if (bytes > device->capacity - device->used) device_memory_is_short(device, bytes, purpose);
     return comm_agree(device->comm);
 }
 

@@ -9,24 +9,32 @@ size_t site_bytes(field_shape shape)
            (shape.storage == STORAGE_HALF && shape.scaled ? sizeof(float) : 0);
 }
 
-static size_t parity_bytes(field field) { return field.domain->parity_slots * site_bytes(field.shape); }
-
-static size_t used_layer_bytes(field field) { return parity_bytes(field) * parity_count(field.shape.parity); }
-
-double field_bytes(const domain *domain, field_shape shape)
+static size_t parity_bytes(const domain *domain, field_shape shape)
 {
-    const double layer_bytes =
-        (double)domain->parity_slots * parity_count(shape.parity) * (double)site_bytes(shape);
-    return (layer_bytes + COLUMN_PADDING) * shape.columns * shape.layers;
+    return domain->parity_slots * site_bytes(shape);
+}
+
+static size_t used_layer_bytes(const domain *domain, field_shape shape)
+{
+    return parity_bytes(domain, shape) * parity_count(shape.parity);
+}
+
+static size_t layer_stride(const domain *domain, field_shape shape)
+{
+    return used_layer_bytes(domain, shape) + COLUMN_PADDING;
+}
+
+size_t field_bytes(const domain *domain, field_shape shape)
+{
+    return layer_stride(domain, shape) * shape.columns * shape.layers;
 }
 
 field field_create(domain *domain, field_shape shape, const char *purpose)
 {
     field created = {domain, shape, {0}, true};
-    created.view.parity_bytes = shape.parity == PARITY_BOTH ? (long long)parity_bytes(created) : 0;
-    created.view.column_bytes = (long long)used_layer_bytes(created) + COLUMN_PADDING;
-    created.view.data = device_allocate(
-        domain->device, (size_t)created.view.column_bytes * shape.columns * shape.layers, purpose);
+    created.view.parity_bytes = shape.parity == PARITY_BOTH ? (long long)parity_bytes(domain, shape) : 0;
+    created.view.column_bytes = (long long)layer_stride(domain, shape);
+    created.view.data = device_allocate(domain->device, field_bytes(domain, shape), purpose);
     domain->references++;
     return created;
 }
@@ -104,5 +112,5 @@ launch launch_over(field field, kernel_id kernel, const void *arguments)
 
 void tune_launch(launch *launch, const view *written, field field)
 {
-    launch->output = (launch_output){written, .layer_bytes = used_layer_bytes(field)};
+    launch->output = (launch_output){written, .layer_bytes = used_layer_bytes(field.domain, field.shape)};
 }

@@ -42,7 +42,7 @@ static inline int spins_of(field_shape shape) { return shape.reals == COLOUR_REA
 size_t site_bytes(field_shape shape);
 
 /* What field_create() would allocate. */
-double field_bytes(const domain *domain, field_shape shape);
+size_t field_bytes(const domain *domain, field_shape shape);
 
 /* The values are undefined. After a failure the field has no memory, and can still be passed around and
  * released. `purpose` is for the message. */
