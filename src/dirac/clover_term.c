@@ -25,8 +25,8 @@ static field make_clover(const gauge *gauge, double csw)
     field padded = padded_like(clover, links);
     const make_clover_arguments arguments = {{0}, padded.view, links.view, csw};
     launch launch = launch_over(padded, KERNEL_make_clover, &arguments);
-    launch.cost =
-        (launch_cost){0, (double)(4 * site_bytes(links.shape) + site_bytes(clover.shape)), 72 * 198};
+    launch.cost = (launch_cost){0, (double)(4 * site_bytes(links.shape) + site_bytes(clover.shape)),
+                                72 * PRODUCT_FLOPS};
     device_launch(&launch);
     field_unpad(clover, padded);
     field_release(&padded);

@@ -35,5 +35,3 @@ void launch_in_pairs(kernel_id kernel, const void *arguments, const view *writte
 
 /* Of a link that such a kernel reads. */
 static inline double matrix_bytes(bool special) { return (special ? 12 : LINK_REALS) * sizeof(double); }
-
-enum { PRODUCT_FLOPS = 198, FLOPS_OF_STAPLE = 2 * PRODUCT_FLOPS + LINK_REALS };

@@ -5,7 +5,7 @@
 #include <math.h>
 
 /* The Lepage and three-link terms reach this far. */
-enum { DEPTH = 2, STAPLE_FLOPS = 2 * 198 + 18 };
+enum { DEPTH = 2 };
 
 static void run_stage(int stage, field out, field earlier, field links, const path_weights *weights, int mu)
 {
@@ -39,7 +39,7 @@ static void multiply_three(field three, field links, double weight)
 {
     const three_links_arguments arguments = {{0}, three.view, links.view, weight};
     launch launch = launch_over(three, KERNEL_three_links, &arguments);
-    launch.cost = (launch_cost){0, 2.0 * (double)site_bytes(links.shape), 2 * 198};
+    launch.cost = (launch_cost){0, 2.0 * (double)site_bytes(links.shape), 2 * PRODUCT_FLOPS};
     device_launch(&launch);
 }
 

@@ -14,7 +14,7 @@ static trefoil_flow_point measure(const evolution *flow, double t)
     const field planes = field_columns(flow->links, 0, 3);
     launch launch = launch_over(planes, KERNEL_field_strength, &arguments);
     launch.sums = STRENGTH_SUMS;
-    launch.cost = (launch_cost){4 * matrix_bytes(flow->special), 0, 8 * FLOPS_OF_STAPLE + 4 * PRODUCT_FLOPS};
+    launch.cost = (launch_cost){4 * matrix_bytes(flow->special), 0, 8 * STAPLE_FLOPS + 4 * PRODUCT_FLOPS};
     tune_launch(&launch, &arguments.unwritten, planes);
     device_launch(&launch);
     double sums[3][STRENGTH_SUMS], total[STRENGTH_SUMS] = {0};

@@ -11,6 +11,9 @@ typedef struct {
     trefoil_file_info file_info;
 } gauge;
 
+/* The usual counts, for a product of two links and for adding a staple to a sum. */
+enum { PRODUCT_FLOPS = 198, STAPLE_FLOPS = 2 * PRODUCT_FLOPS + LINK_REALS };
+
 static inline field_shape links_shape(int columns)
 {
     return plain_shape(STORAGE_DOUBLE, columns, LINK_REALS, false);

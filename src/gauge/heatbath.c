@@ -4,7 +4,7 @@
 #include "gauge/observables.h"
 
 /* A pass reads 12 reals of every link for each direction and parity, and multiplies out six staples. */
-static const launch_cost UPDATE_COST = {0, 8 * 96 + 144, 19 * 42 + 12 * 132 + 198 + 3 * 190};
+static const launch_cost UPDATE_COST = {0, 8 * 96 + 144, 19 * 42 + 12 * 132 + PRODUCT_FLOPS + 3 * 190};
 
 static void update_all_links(field links, const trefoil_heatbath_options *options, int sweep, bool overrelax)
 {

@@ -10,7 +10,7 @@ double gauge_plaquette(const gauge *gauge)
     const plaquette_arguments arguments = {{0}, links.view};
     launch launch = launch_over(field_columns(links, 0, 1), KERNEL_plaquette, &arguments);
     launch.sums = 1;
-    launch.cost = (launch_cost){0, 4.0 * (double)site_bytes(links.shape), 12 * 198 + 6 * 36};
+    launch.cost = (launch_cost){0, 4.0 * (double)site_bytes(links.shape), 12 * PRODUCT_FLOPS + 6 * 36};
     device_launch(&launch);
     double sum = NAN;
     device_read_sums(field_device(links), &sum, 1);

@@ -13,7 +13,7 @@ static void follow_lines(field time_links, field lines)
         {0}, time_links.view, lines.view, time_links.domain->lattice.extent[3]};
     launch launch = launch_over(time_links, KERNEL_polyakov, &arguments);
     launch.sums = 2;
-    launch.cost = (launch_cost){0, (double)site_bytes(time_links.shape), 198};
+    launch.cost = (launch_cost){0, (double)site_bytes(time_links.shape), PRODUCT_FLOPS};
     device_launch(&launch);
 }
 

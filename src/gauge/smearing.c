@@ -26,7 +26,7 @@ void stout_pass(evolution *evolution, double weight, double carry, field carried
     launch_in_pairs(KERNEL_stout, &arguments, &arguments.out, out,
                     matrix_bytes(evolution->special) +
                         (carries + keeps) * GENERATOR_REALS * (double)sizeof(double),
-                    2 * (directions - 1) * FLOPS_OF_STAPLE + 2 * PRODUCT_FLOPS + EXPONENTIAL_FLOPS);
+                    2 * (directions - 1) * STAPLE_FLOPS + 2 * PRODUCT_FLOPS + EXPONENTIAL_FLOPS);
     evolution_advance(evolution);
 }
 
@@ -40,7 +40,7 @@ static void decorate(const evolution *evolution, int level, field out, field inn
         {evolution->special, directions == 3, level}, out.view, inner.view, evolution->links.view, own};
     launch_in_pairs(KERNEL_decorate, &arguments, &arguments.out, out,
                     matrix_bytes(evolution->special) * (directions + inner.shape.columns) / out.shape.columns,
-                    staples * FLOPS_OF_STAPLE + PROJECTION_FLOPS);
+                    staples * STAPLE_FLOPS + PROJECTION_FLOPS);
 }
 
 /* APE smearing has no inner levels. HYP's stay within the hypercubes that touch a link, so one margin serves
