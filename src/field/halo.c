@@ -8,17 +8,17 @@ static view face_view(field in, int mu)
 }
 
 /* A forward hop needs the rank ahead, so what serves it is sent to the rank behind. */
-void halo_prepare(halo *prepared, field in)
+void halo_prepare_faces(halo *prepared, device *device, const lattice *lattice, const view faces[4],
+                        int columns)
 {
-    const lattice *lattice = &in.domain->lattice;
-    *prepared = (halo){.exchange.device = field_device(in)};
+    *prepared = (halo){.exchange.device = device};
     exchange *exchange = &prepared->exchange;
     for (int hop = 0; hop < HOPS; hop++) {
         const int *ranks = lattice->neighbours[hop / 2];
         if (!(lattice->split >> hop / 2 & 1)) continue;
-        prepared->send[hop] = prepared->receive[hop] = face_view(in, hop / 2);
+        prepared->send[hop] = prepared->receive[hop] = faces[hop / 2];
         exchange->messages[exchange->count++] =
-            (comm_message){.bytes = prepared->send[hop].column_bytes * in.shape.columns * in.shape.layers,
+            (comm_message){.bytes = prepared->send[hop].column_bytes * columns,
                            .to = ranks[!(hop % 2)],
                            .from = ranks[hop % 2]};
     }
@@ -29,6 +29,14 @@ void halo_prepare(halo *prepared, field in)
         prepared->send[hop].data = (char *)message->send;
         prepared->receive[hop].data = message++->receive;
     }
+}
+
+void halo_prepare(halo *prepared, field in)
+{
+    view faces[4];
+    for (int mu = 0; mu < 4; mu++) faces[mu] = face_view(in, mu);
+    halo_prepare_faces(prepared, field_device(in), &in.domain->lattice, faces,
+                       in.shape.columns * in.shape.layers);
 }
 
 void halo_run(halo *halo, launch pack, launch interior, launch boundary)

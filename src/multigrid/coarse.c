@@ -1,7 +1,6 @@
 #include "multigrid/coarse.h"
 
-#include "backend/exchange.h"
-#include "base/memory.h"
+#include "field/halo.h"
 
 #include <stdlib.h>
 
@@ -10,43 +9,29 @@ static bool is_split(const coarse_level *self, int hop)
     return self->level.grid.lattice.split >> hop / 2 & 1;
 }
 
-/* A forward hop needs the rank ahead, so what serves it is sent to the rank behind. */
-static void exchange_faces(coarse_level *self, view *halos, field in, column_mask mask)
+static void exchange_faces(coarse_level *self, halo *halo, field in, column_mask mask)
 {
     const level_grid *grid = &self->level.grid;
-    exchange exchange = {.device = level_device(&self->level)};
-    for (int hop = 0; hop < HOPS; hop++) {
-        const int *ranks = grid->lattice.neighbours[hop / 2];
-        halos[hop] = (view){.column_bytes =
-                                face_sites(grid, hop / 2) * site_entries(grid) * (long long)sizeof(float[2])};
-        if (is_split(self, hop))
-            exchange.messages[exchange.count++] =
-                (comm_message){.bytes = halos[hop].column_bytes * in.shape.columns,
-                               .to = ranks[!(hop % 2)],
-                               .from = ranks[hop % 2]};
-    }
-    exchange_prepare(&exchange);
-    const comm_message *message = exchange.messages;
+    view faces[4] = {0};
+    for (int mu = 0; mu < 4; mu++)
+        faces[mu].column_bytes = face_sites(grid, mu) * site_entries(grid) * (long long)sizeof(float[2]);
+    halo_prepare_faces(halo, level_device(&self->level), &grid->lattice, faces, in.shape.columns);
     for (int hop = 0; hop < HOPS; hop++) {
         if (!is_split(self, hop)) continue;
-        const move_entries_arguments arguments = {{false},
-                                                  {(char *)message->send, halos[hop].column_bytes, 0},
-                                                  in.view,
-                                                  self->faces[in.shape.parity][hop],
-                                                  site_entries(grid)};
+        const move_entries_arguments arguments = {
+            {false}, halo->send[hop], in.view, self->faces[in.shape.parity][hop], site_entries(grid)};
         move_pieces(self->level.space, &arguments, face_sites(grid, hop / 2), in.shape.columns, mask);
-        halos[hop].data = message++->receive;
     }
-    exchange_start(&exchange);
-    exchange_finish(&exchange);
+    exchange_start(&halo->exchange);
+    exchange_finish(&halo->exchange);
 }
 
 static void run_hops(coarse_level *self, const dense_pass *pass, dense_terms terms)
 {
-    view halos[HOPS];
+    halo halo;
     if (self->level.grid.lattice.split) {
-        exchange_faces(self, halos, pass->in, pass->mask);
-        terms.halos = halos;
+        exchange_faces(self, &halo, pass->in, pass->mask);
+        terms.halos = halo.receive;
     }
     dense_apply(&self->hops[pass->out.shape.parity], pass, &terms);
 }
@@ -147,32 +132,16 @@ void coarse_open(coarse_level *self, flat_space *space, level_grid grid)
     }
 }
 
-/* For each site and chirality of a part. */
-static int *list_places(const level *level, int part)
-{
-    const level_grid *grid = &level->grid;
-    int *places = host_allocate(level_device(level)->report, 2 * grid->part_sites, sizeof *places,
-                                "multigrid's tables"),
-        x[4];
-    for (int64_t k = 0; places && k < 2 * grid->part_sites; k++) places[k] = NO_BLOCK;
-    for (int64_t site = 0; places && site < grid->lattice.sites; site++) {
-        natural_coordinates(grid->lattice.extent, site, x);
-        for (int chirality = 0; part_of(grid, x) == part && chirality < 2; chirality++)
-            places[site / grid->parts * 2 + chirality] =
-                grouped_place(grid, &level->next->grid, level->block, x) + chirality * level->rows;
-    }
-    return places;
-}
-
 void coarse_map_aggregates(coarse_level *self)
 {
     const level *level = &self->level;
     const level_grid *grid = &level->grid;
+    report *report = level_device(level)->report;
     for (int part = 0; part < grid->parts; part++) {
-        self->places[part] = keep_table(self, list_places(level, part), 2 * grid->part_sites);
+        self->places[part] = keep_table(
+            self, list_places(report, grid, &level->next->grid, level->block, part), 2 * grid->part_sites);
         self->crossing_neighbours[part] =
-            keep_table(self, list_neighbours(level_device(level)->report, grid, part, level->block),
-                       grid->part_sites * HOPS);
+            keep_table(self, list_neighbours(report, grid, part, level->block), grid->part_sites * HOPS);
     }
 }
 

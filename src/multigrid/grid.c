@@ -84,6 +84,19 @@ static int *empty_table(report *report, int64_t count)
     return table;
 }
 
+int *list_places(report *report, const level_grid *fine, const level_grid *coarse, const int block[4],
+                 int part)
+{
+    int *table = empty_table(report, 2 * fine->part_sites), x[4];
+    for (int64_t site = 0; table && site < fine->lattice.sites; site++) {
+        natural_coordinates(fine->lattice.extent, site, x);
+        for (int chirality = 0; part_of(fine, x) == part && chirality < 2; chirality++)
+            table[site / fine->parts * 2 + chirality] =
+                grouped_place(fine, coarse, block, x) + chirality * grouped_rows(fine, block);
+    }
+    return table;
+}
+
 int *list_neighbours(report *report, const level_grid *grid, int part, const int *block)
 {
     int *table = empty_table(report, grid->part_sites * HOPS), x[4];

@@ -31,6 +31,10 @@ int grouped_rows(const level_grid *fine, const int block[4]);
 /* The entry of such a vector where a site's first chirality begins. */
 int grouped_place(const level_grid *fine, const level_grid *coarse, const int block[4], const int x[4]);
 
+/* Those entries for each site and chirality of a part, to be freed; null after a failure. */
+int *list_places(report *report, const level_grid *fine, const level_grid *coarse, const int block[4],
+                 int part);
+
 /* The neighbours of a part's sites, for dense_product.h, to be freed; null after a failure. Unless `block` is
  * null, hops within a block are left out. */
 int *list_neighbours(report *report, const level_grid *grid, int part, const int *block);
