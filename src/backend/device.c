@@ -69,6 +69,13 @@ void device_upload(device *device, void *to, const void *from, size_t bytes)
     if (report_ok(device->report) && bytes) device->backend->upload(device, to, from, bytes);
 }
 
+void *device_copy_of(device *device, const void *host, size_t bytes, const char *purpose)
+{
+    void *copy = device_allocate(device, bytes, purpose);
+    device_upload(device, copy, host, bytes);
+    return copy;
+}
+
 bool device_download(device *device, void *to, const void *from, size_t bytes)
 {
     if (report_ok(device->report) && bytes) device->backend->download(device, to, from, bytes);

@@ -123,6 +123,9 @@ bool has_interior(const domain *domain, int reach);
 void *device_allocate(device *device, size_t bytes, const char *purpose);
 void device_release(device *device, void *memory);
 
+/* New memory that holds the host's bytes, or null after a failure. */
+void *device_copy_of(device *device, const void *host, size_t bytes, const char *purpose);
+
 /* The host's side may be reused as soon as these return, unless it is the caller's, which may be pinned. */
 void device_upload(device *device, void *to, const void *from, size_t bytes);
 bool device_download(device *device, void *to, const void *from, size_t bytes);

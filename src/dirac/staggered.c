@@ -124,10 +124,9 @@ static linear_system *open_system(linop *op, const system_request *request)
     if (self->system.positive)
         self->between = field_create(request->domain, reshaped(shape, shape.storage, !parity, shape.columns),
                                      "a solver's vectors");
-    if (reduces) {
-        self->mass = device_allocate(device, sizeof(scalar), "a linear system");
-        device_upload(device, self->mass, &(scalar){staggered->dirac.options.mass, 0}, sizeof(scalar));
-    }
+    if (reduces)
+        self->mass = device_copy_of(device, &(scalar){staggered->dirac.options.mass, 0}, sizeof(scalar),
+                                    "a linear system");
     return &self->system;
 }
 

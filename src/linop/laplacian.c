@@ -119,8 +119,7 @@ static linear_system *open_system(linop *op, const system_request *request)
                                 .residual = residual,
                                 .close = close_system},
                                (laplacian_operator *)op,
-                               device_allocate(device, sizeof(scalar), "a linear system")};
-    device_upload(device, self->minus_one, &(scalar){-1, 0}, sizeof(scalar));
+                               device_copy_of(device, &(scalar){-1, 0}, sizeof(scalar), "a linear system")};
     return &self->system;
 }
 

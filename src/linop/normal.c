@@ -80,10 +80,9 @@ static void close_system(linear_system *system)
 static scalar *upload_numbers(device *device, const normal_operator *normal, int columns)
 {
     scalar *numbers = host_allocate(device->report, columns + 1, sizeof *numbers, "shifts");
-    scalar *uploaded = device_allocate(device, (columns + 1) * sizeof *numbers, "shifts");
     for (int k = 0; numbers && k <= columns; k++)
         numbers[k].re = k ? normal->shifts[(k - 1) / normal->repeat] : -1;
-    device_upload(device, uploaded, numbers, (columns + 1) * sizeof *numbers);
+    scalar *uploaded = device_copy_of(device, numbers, (columns + 1) * sizeof *numbers, "shifts");
     free(numbers);
     return uploaded;
 }

@@ -33,8 +33,7 @@ void smear_quarks(field quarks, const gaussian *smearing)
 static void fill_slices(field quarks, const double *values, size_t count)
 {
     device *device = field_device(quarks);
-    scalar *uploaded = device_allocate(device, count * sizeof *values, "a wall sink");
-    device_upload(device, uploaded, values, count * sizeof *values);
+    scalar *uploaded = device_copy_of(device, values, count * sizeof *values, "a wall sink");
     const fill_slices_arguments arguments = {
         {spins_of(quarks.shape)}, quarks.view, uploaded, quarks.domain->lattice.global[3]};
     launch launch = launch_over_any_spins(quarks, KERNEL_fill_slices, &arguments);

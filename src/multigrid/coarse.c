@@ -106,7 +106,8 @@ static void apply_term(level *level, field out, field in, int hop)
 /* Takes over the host's table. */
 static int *keep_table(const coarse_level *self, int *table, int64_t count)
 {
-    int *kept = upload_table(self->level.space, table, count);
+    int *kept =
+        device_copy_of(level_device(&self->level), table, count * sizeof *table, "multigrid's tables");
     free(table);
     return kept;
 }

@@ -56,13 +56,6 @@ launch team_launch(flat_space *space, kernel_id kernel, const void *arguments, i
     return launch;
 }
 
-int *upload_table(const flat_space *space, const int *table, size_t count)
-{
-    int *uploaded = device_allocate(flat_device(space), count * sizeof *table, "multigrid's tables");
-    device_upload(flat_device(space), uploaded, table, count * sizeof *table);
-    return uploaded;
-}
-
 void move_pieces(flat_space *space, const move_entries_arguments *arguments, int64_t pieces, int columns,
                  column_mask mask)
 {

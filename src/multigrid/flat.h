@@ -34,9 +34,6 @@ launch flat_launch(flat_space *space, kernel_id kernel, const void *arguments, i
 /* For a kernel whose items work in teams, each of which shares out that many entries. */
 launch team_launch(flat_space *space, kernel_id kernel, const void *arguments, int64_t teams, int entries);
 
-/* A copy of the table on the device, to be released. */
-int *upload_table(const flat_space *space, const int *table, size_t count);
-
 /* Launches kernels/coarse/move_entries.h. */
 void move_pieces(flat_space *space, const move_entries_arguments *arguments, int64_t pieces, int columns,
                  column_mask mask);

@@ -128,8 +128,8 @@ static void begin(multishift_solve *s, double target)
 {
     device *device = field_device(s->x);
     begin_states(s, target);
-    scalar *inward = device_allocate(device, s->base.columns * sizeof *inward, "a solver's columns");
-    device_upload(device, inward, s->scales, s->base.columns * sizeof *inward);
+    scalar *inward =
+        device_copy_of(device, s->scales, s->base.columns * sizeof *inward, "a solver's columns");
     device_upload(device, s->states, s->host_states, s->slots * sizeof *s->states);
     field_zero(s->base.correction, ALL_COLUMNS);
     field_zero(krylov_vector(&s->base, 0), ALL_COLUMNS);
