@@ -29,8 +29,7 @@ static bool normalise(field vector, double least_norm2)
 {
     double norm2 = 0;
     return field_norms2(vector, &norm2) && norm2 > least_norm2 &&
-           field_block(&(block_operation){
-               .y = vector, .keep = KEEP_MULTIPLE, .multiples = &(scalar){1 / sqrt(norm2), 0}});
+           field_scale(vector, &(scalar){1 / sqrt(norm2), 0});
 }
 
 /* Sets r = N vector - value vector, and returns its norm. */

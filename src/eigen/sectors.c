@@ -27,8 +27,7 @@ void sector_dots(field x, field y, small_matrix dots)
     if (x.shape.columns == 0) return;
     scalar *rows = allocate_rows(y, dots), *next = rows;
     if (rows && dots.sectors > 1) slice_dots(x, y, rows);
-    if (rows && dots.sectors == 1)
-        field_block(&(block_operation){.y = y, .keep = KEEP_ALL, .z = all_columns(x), .dots = rows});
+    if (rows && dots.sectors == 1) field_dots(x, y, rows);
     for (int s = 0; rows && s < dots.sectors; s++)
         for (int i = 0; i < dots.rows; i++)
             for (int j = 0; j < dots.columns; j++, next++)

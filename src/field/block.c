@@ -69,3 +69,18 @@ bool field_norms2(field y, double *norms2)
 {
     return field_block(&(block_operation){.y = y, .keep = KEEP_ALL, .norms2 = norms2});
 }
+
+bool field_dots(field z, field y, scalar *dots)
+{
+    return field_block(&(block_operation){.y = y, .keep = KEEP_ALL, .z = all_columns(z), .dots = dots});
+}
+
+bool field_add_all(field y, field x, const scalar *a)
+{
+    return field_block(&(block_operation){.y = y, .keep = KEEP_ALL, .x = all_columns(x), .a = a});
+}
+
+bool field_scale(field y, const scalar *multiples)
+{
+    return field_block(&(block_operation){.y = y, .keep = KEEP_MULTIPLE, .multiples = multiples});
+}

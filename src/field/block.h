@@ -19,7 +19,11 @@ typedef struct {
 
 bool field_block(const block_operation *operation);
 
+/* Its commonest forms. Each column of y meets all columns of z, or of x. */
 bool field_norms2(field y, double *norms2);
+bool field_dots(field z, field y, scalar *dots);
+bool field_add_all(field y, field x, const scalar *a);
+bool field_scale(field y, const scalar *multiples);
 
 /* A copy on the device of a matrix [term][column], or none of a null one. Release its data. */
 coefficients upload_matrix(device *device, const scalar *matrix, int terms, int columns);

@@ -21,7 +21,7 @@ void normalise_vectors(field vectors)
         if (!isfinite(norms2[k])) field_zero(field_columns(vectors, k, 1), ALL_COLUMNS);
         if (norms2[k] > 0) multiples[k].re = 0x1p24 / sqrt(norms2[k]);
     }
-    field_block(&(block_operation){.y = vectors, .keep = KEEP_MULTIPLE, .multiples = multiples});
+    field_scale(vectors, multiples);
 }
 
 void relax_vectors(level *self, field vectors, int steps)

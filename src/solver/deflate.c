@@ -13,15 +13,8 @@ static scalar *overlaps_with(const low_modes *modes, field y)
 {
     scalar *dots = host_allocate(field_report(y), (size_t)modes->vectors.shape.columns * y.shape.columns,
                                  sizeof *dots, "deflation");
-    if (dots)
-        field_block(
-            &(block_operation){.y = y, .keep = KEEP_ALL, .z = all_columns(modes->vectors), .dots = dots});
+    if (dots) field_dots(modes->vectors, y, dots);
     return dots;
-}
-
-static void add_modes(field y, const low_modes *modes, const scalar *weights)
-{
-    field_block(&(block_operation){.y = y, .keep = KEEP_ALL, .x = all_columns(modes->vectors), .a = weights});
 }
 
 /* With M† r. */
@@ -48,7 +41,7 @@ void deflate_solution(linear_system *system, field x, field r, column_mask mask,
             *next =
                 chosen[j] && value > LEAST_VALUE ? (scalar){next->re / value, next->im / value} : (scalar){0};
         }
-    add_modes(x, modes, weights);
+    field_add_all(x, modes->vectors, weights);
     free(weights);
 }
 
@@ -59,7 +52,7 @@ field without_modes(const low_modes *modes, field b)
     for (size_t k = 0; weights && k < (size_t)modes->vectors.shape.columns * b.shape.columns; k++)
         weights[k] = (scalar){-weights[k].re, -weights[k].im};
     field_copy(remainder, b, ALL_COLUMNS);
-    add_modes(remainder, modes, weights);
+    field_add_all(remainder, modes->vectors, weights);
     free(weights);
     return remainder;
 }

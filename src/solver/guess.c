@@ -11,16 +11,6 @@
 /* A solution whose image is, but for this part, a combination of the others adds nothing. */
 static const double LEAST_NEW_PART = 1e-13;
 
-static void subtract(field column, field others, const scalar *minus_dots)
-{
-    field_block(&(block_operation){.y = column, .keep = KEEP_ALL, .x = all_columns(others), .a = minus_dots});
-}
-
-static void rescale(field column, double factor)
-{
-    field_block(&(block_operation){.y = column, .keep = KEEP_MULTIPLE, .multiples = &(scalar){factor, 0}});
-}
-
 /* Gram-Schmidt, twice, on image i, with the same steps on solution i. */
 static bool orthonormalise(field solutions, field images, int i, scalar *dots)
 {
@@ -30,16 +20,15 @@ static bool orthonormalise(field solutions, field images, int i, scalar *dots)
         return report_failure(field_report(image), TREFOIL_ERROR_NUMERIC, "earlier solution %d is not finite",
                               i);
     for (int pass = 0; pass < 2; pass++) {
-        field_block(&(block_operation){
-            .y = image, .keep = KEEP_ALL, .z = all_columns(field_columns(images, 0, i)), .dots = dots});
+        field_dots(field_columns(images, 0, i), image, dots);
         for (int k = 0; k < i; k++) dots[k] = (scalar){-dots[k].re, -dots[k].im};
-        subtract(image, field_columns(images, 0, i), dots);
-        subtract(solution, field_columns(solutions, 0, i), dots);
+        field_add_all(image, field_columns(images, 0, i), dots);
+        field_add_all(solution, field_columns(solutions, 0, i), dots);
     }
     field_norms2(image, &after);
     const double factor = after > LEAST_NEW_PART * LEAST_NEW_PART * before ? 1 / sqrt(after) : 0;
-    rescale(image, factor);
-    rescale(solution, factor);
+    field_scale(image, &(scalar){factor, 0});
+    field_scale(solution, &(scalar){factor, 0});
     return report_ok(field_report(image));
 }
 
@@ -54,7 +43,7 @@ bool guess_from_earlier(linop *op, field x, field b, field earlier)
     field_copy(solutions, earlier, ALL_COLUMNS);
     if (dots) op->apply(op, TREFOIL_PART_FULL, false, images, solutions);
     for (int i = 0; dots && i < count && orthonormalise(solutions, images, i, dots);) i++;
-    field_block(&(block_operation){.y = b, .keep = KEEP_ALL, .z = all_columns(images), .dots = dots});
+    field_dots(images, b, dots);
     field_block(&(block_operation){.y = x, .x = all_columns(solutions), .a = dots});
     free(dots);
     field_release(&images);
