@@ -89,7 +89,7 @@ static pass_form form_of(const pass *pass, const application *how)
                        .sums = how->sums};
 }
 
-/* Divisions in place are rare too. */
+/* A division in place is as rare as a rare kernel, and is not tuned either. */
 void launch_pass(const pass_kernel *kernel, const stencil *stencil, const pass *pass, const application *how)
 {
     pass_form *form = kernel->arguments;

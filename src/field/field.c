@@ -110,6 +110,13 @@ launch launch_over(field field, kernel_id kernel, const void *arguments)
                     .reach = 1};
 }
 
+launch launch_over_any_spins(field field, kernel_id kernel, const void *arguments)
+{
+    launch launch = launch_over(field, kernel, arguments);
+    launch.spins = 4;
+    return launch;
+}
+
 void tune_launch(launch *launch, const view *written, field field)
 {
     launch->output = (launch_output){written, .layer_bytes = used_layer_bytes(field.domain, field.shape)};

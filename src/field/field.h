@@ -72,5 +72,8 @@ static inline report *field_report(field field) { return field.domain->device->r
 /* A launch over the field's sites and columns, in its precision. */
 launch launch_over(field field, kernel_id kernel, const void *arguments);
 
+/* As that, for a kernel that is compiled once, and knows the field's spins from its form. */
+launch launch_over_any_spins(field field, kernel_id kernel, const void *arguments);
+
 /* Marks the launch for tuning. `written` is the view of `field` within the launch's arguments. */
 void tune_launch(launch *launch, const view *written, field field);

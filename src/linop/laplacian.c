@@ -6,7 +6,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { HOP_FLOPS = 72, KERNEL_SPINS = 4 };
+enum { HOP_FLOPS = 72 };
 
 static void set_boundary(laplacian_arguments *arguments, const laplacian_operator *laplacian)
 {
@@ -37,8 +37,7 @@ static void launch_with_halos(const launch *boundary, laplacian_arguments *argum
     pack_colours_arguments faces = {{arguments->form.spins}, .in = in.view, .links = arguments->links};
     memcpy(faces.faces, halo.send, sizeof halo.send);
     memcpy(arguments->halos, halo.receive, sizeof halo.receive);
-    launch pack = launch_over(in, KERNEL_pack_colours, &faces);
-    pack.spins = KERNEL_SPINS;
+    launch pack = launch_over_any_spins(in, KERNEL_pack_colours, &faces);
     pack.mask = boundary->mask;
 
     argument_buffer without_halos;
@@ -61,9 +60,8 @@ void run_laplacian(const laplacian_operator *laplacian, const laplacian_pass *pa
                                      .diagonal = make_number(pass->diagonal + 2 * directions * pass->factor),
                                      .source_factor = make_number(pass->source_factor)};
     set_boundary(&arguments, laplacian);
-    launch launch = launch_over(pass->out, KERNEL_laplacian, &arguments);
+    launch launch = launch_over_any_spins(pass->out, KERNEL_laplacian, &arguments);
     tune_launch(&launch, &arguments.out, pass->out);
-    launch.spins = KERNEL_SPINS;
     launch.mask = pass->mask;
     launch.cost = pass_cost(laplacian, pass);
     const int split = pass->in.domain->lattice.split & ((1 << directions) - 1);

@@ -11,14 +11,6 @@ typedef struct {
 
 static inline bool is_at_rest(const int momentum[3]) { return !(momentum[0] | momentum[1] | momentum[2]); }
 
-/* The kernels of this folder are compiled once, and know the field's spins from their form. */
-static inline launch launch_over_any_spins(field field, kernel_id kernel, const void *arguments)
-{
-    launch launch = launch_over(field, kernel, arguments);
-    launch.spins = 4;
-    return launch;
-}
-
 void multiply_by_wave(field field, plane_wave wave);
 
 /* Adds this rank's part of the sum of exp(-i p (x - origin)) times the field to
