@@ -3,12 +3,6 @@
 
 enum { R, P, V, T, VECTOR_COUNT };
 
-static int vector_count(const trefoil_solver_options *options)
-{
-    (void)options;
-    return VECTOR_COUNT;
-}
-
 static void restart(const krylov *k)
 {
     field_copy(krylov_vector(k, P), krylov_vector(k, R), WHERE(k, restarting));
@@ -46,4 +40,4 @@ static void iterate(const krylov *k)
 }
 
 const krylov_method bicgstab_method = {sizeof(krylov_state), true,    STEP_BICGSTAB_RESUME,
-                                       vector_count,         restart, iterate};
+                                       VECTOR_COUNT,         restart, .iterate = iterate};

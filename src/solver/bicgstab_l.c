@@ -2,7 +2,7 @@
  * kernels/steps/bicgstab_l.h. An iteration is one BiCG step. */
 #include "solver/krylov.h"
 
-static int vector_count(const trefoil_solver_options *options) { return 2 * (options->degree + 1); }
+static int further_vectors(const trefoil_solver_options *options) { return 2 * options->degree; }
 
 static field r(const krylov *k, int i) { return krylov_vector(k, i); }
 static field u(const krylov *k, int i) { return krylov_vector(k, k->options->degree + 1 + i); }
@@ -59,4 +59,4 @@ static void iterate(const krylov *k)
 }
 
 const krylov_method bicgstab_l_method = {
-    sizeof(bicgstab_l_state), true, STEP_BICG_RESUME, vector_count, restart, iterate};
+    sizeof(bicgstab_l_state), true, STEP_BICG_RESUME, 2, restart, iterate, further_vectors};

@@ -5,12 +5,6 @@
 
 enum { R, W, FIRST_DIRECTION, VECTOR_COUNT = FIRST_DIRECTION + 2 };
 
-static int vector_count(const trefoil_solver_options *options)
-{
-    (void)options;
-    return VECTOR_COUNT;
-}
-
 static field direction(const krylov *k, int half) { return krylov_vector(k, FIRST_DIRECTION + half); }
 
 static void restart(const krylov *k)
@@ -50,4 +44,5 @@ static void iterate(const krylov *k)
     field_copy(direction(k, 1), direction(k, 0), STATE_MASK(k, cg_state, ended_on_half));
 }
 
-const krylov_method cg_method = {sizeof(cg_state), false, STEP_RESUME, vector_count, restart, iterate};
+const krylov_method cg_method = {sizeof(cg_state), false,   STEP_RESUME,
+                                 VECTOR_COUNT,     restart, .iterate = iterate};

@@ -5,9 +5,9 @@
 enum { R, FIRST_DIRECTION };
 
 /* The smoother's residual comes last. */
-static int vector_count(const trefoil_solver_options *options)
+static int further_vectors(const trefoil_solver_options *options)
 {
-    return FIRST_DIRECTION + 2 * options->restart + (options->smoothing_steps > 0);
+    return 2 * options->restart + (options->smoothing_steps > 0);
 }
 
 static field direction(const krylov *k, int i) { return krylov_vector(k, FIRST_DIRECTION + i); }
@@ -98,4 +98,5 @@ static void iterate(const krylov *k)
                                  .mask = STATE_MASK(k, gcr_state, in_cycle)});
 }
 
-const krylov_method gcr_method = {sizeof(gcr_state), false, STEP_RESUME, vector_count, restart, iterate};
+const krylov_method gcr_method = {sizeof(gcr_state), false,   STEP_RESUME,    FIRST_DIRECTION,
+                                  restart,           iterate, further_vectors};

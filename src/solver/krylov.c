@@ -48,7 +48,7 @@ bool krylov_open(krylov *k, const krylov_method *method, linear_system *system, 
     k->skip_stride = system->approximate ? 1 : 0;
     domain *domain = request->domain;
     const int storage = request->shape.storage, parity = system->parity,
-              count = method->vector_count(options);
+              count = method->vector_count + (method->further_vectors ? method->further_vectors(options) : 0);
     /* Rounding the correction to 16 bits would undo most of what it gains. */
     const int correction_storage = storage == STORAGE_HALF ? STORAGE_SINGLE : storage;
     k->vectors = field_create(domain, reshaped(request->shape, storage, parity, count * k->columns),

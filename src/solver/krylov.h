@@ -11,14 +11,15 @@ typedef struct {
     bool has_shadow;
     int resume_step;
 
-    /* How many vectors each column needs; the first is r. */
-    int (*vector_count)(const trefoil_solver_options *options);
+    int vector_count; /* that each column needs; the first is r */
 
     /* Prepares the vectors of the columns that are restarting. */
     void (*restart)(const krylov *k);
 
     /* Makes a few iterations, with nothing but launches. */
     void (*iterate)(const krylov *k);
+    /* Null, or how many more vectors the options call for. */
+    int (*further_vectors)(const trefoil_solver_options *options);
 } krylov_method;
 
 extern const krylov_method cg_method, positive_cg_method, bicgstab_method, bicgstab_l_method, gcr_method;
