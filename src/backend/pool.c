@@ -5,6 +5,7 @@
 
 #include <stdlib.h>
 #include <string.h>
+#include <sys/param.h>
 
 struct block {
     void *memory;
@@ -42,9 +43,9 @@ void release_idle_memory(device *device) { trim(device, 0); }
 /* Idle blocks may raise what is held to a little above the most that was ever in use. */
 static size_t idle_allowance(const device *device, size_t wanted)
 {
-    const size_t used = device->used + wanted, peak = used > device->peak ? used : device->peak;
+    const size_t used = device->used + wanted, peak = MAX(used, device->peak);
     const size_t most = peak + peak / 16 + (16 << 20);
-    return (most < device->capacity ? most : device->capacity) - used;
+    return MIN(most, device->capacity) - used;
 }
 
 static block *add_block(device *device, size_t bytes, const char *purpose)
@@ -74,8 +75,7 @@ static void poison(device *device, char *memory, size_t bytes)
     char not_numbers[1 << 16];
     memset(not_numbers, 0xFF, sizeof not_numbers);
     for (size_t done = 0; done < bytes; done += sizeof not_numbers)
-        device_upload(device, memory + done, not_numbers,
-                      bytes - done < sizeof not_numbers ? bytes - done : sizeof not_numbers);
+        device_upload(device, memory + done, not_numbers, MIN(bytes - done, sizeof not_numbers));
 }
 
 void *device_allocate(device *device, size_t bytes, const char *purpose)

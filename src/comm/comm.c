@@ -3,6 +3,7 @@
 #include "comm/processes.h"
 
 #include <string.h>
+#include <sys/param.h>
 
 bool comm_open(comm *opened, report *report, const trefoil_context_options *options)
 {
@@ -52,7 +53,7 @@ static bool sum_with_failures(comm *comm, double *values, size_t count)
 bool comm_sum(comm *comm, double *values, size_t count)
 {
     if (comm->size == 1 || comm->report->is_shared) return report_ok(comm->report);
-    const size_t first = count < COMM_SHORT_SUMS ? count : COMM_SHORT_SUMS;
+    const size_t first = MIN(count, COMM_SHORT_SUMS);
     if (!sum_with_failures(comm, values, first)) return false;
     if (count > first) processes_sum(comm, values + first, count - first);
     return true;

@@ -5,6 +5,7 @@
 #include <limits.h>
 #include <mpi.h>
 #include <stdlib.h>
+#include <sys/param.h>
 
 #ifdef OPEN_MPI
 #include <mpi-ext.h>
@@ -85,7 +86,7 @@ void processes_leave(comm *comm)
 void processes_sum(const comm *comm, double *values, size_t count)
 {
     for (size_t done = 0; done < count; done += INT_MAX) {
-        const int piece = count - done < INT_MAX ? (int)(count - done) : INT_MAX;
+        const int piece = (int)MIN(count - done, INT_MAX);
         MPI_Allreduce(MPI_IN_PLACE, values + done, piece, MPI_DOUBLE, MPI_SUM, own(comm));
     }
 }

@@ -3,6 +3,7 @@
 #include <limits.h>
 #include <mpi.h>
 #include <string.h>
+#include <sys/param.h>
 
 _Static_assert(sizeof(MPI_File) == sizeof(comm_file *), "a comm_file pointer is an MPI_File");
 
@@ -23,7 +24,7 @@ comm_file *comm_file_open(const comm *comm, const char *path, bool for_writing)
     return (comm_file *)file;
 }
 
-static int within_int(size_t count) { return count < INT_MAX ? (int)count : INT_MAX; }
+static int within_int(size_t count) { return (int)MIN(count, INT_MAX); }
 
 static size_t bytes_moved(int result, const MPI_Status *status)
 {

@@ -5,6 +5,7 @@
 #include "field/block.h"
 
 #include <stdlib.h>
+#include <sys/param.h>
 
 typedef struct {
     dirac_operator dirac;
@@ -22,7 +23,7 @@ typedef struct {
 static staggered_stencil find_stencil(staggered_operator *self, int storage, bool exact)
 {
     const int chosen = self->dirac.options.link_reals, least = exact ? 12 : 8;
-    return find_staggered_stencil(&self->links, &self->dirac, storage, chosen > least ? chosen : least);
+    return find_staggered_stencil(&self->links, &self->dirac, storage, MAX(chosen, least));
 }
 
 static bool require_mass(const dirac_operator *dirac)

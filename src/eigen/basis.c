@@ -5,6 +5,7 @@
 
 #include <math.h>
 #include <stdlib.h>
+#include <sys/param.h>
 
 enum { MOST_PASSES = 12 };
 
@@ -16,7 +17,7 @@ typedef struct {
 static pieces pieces_of(const basis *v, int first, int count)
 {
     const int border = v->head.shape.columns;
-    const int early = first >= border ? 0 : count < border - first ? count : border - first;
+    const int early = first >= border ? 0 : MIN(count, border - first);
     return (pieces){field_columns(v->head, early ? first : 0, early),
                     field_columns(v->tail, count > early ? first + early - border : 0, count - early)};
 }
@@ -97,11 +98,11 @@ static void reflect(const basis *v, int first, small_matrix packed, small_matrix
 /* As a product of Householder reflections, q needs no second basis. */
 void basis_rotate(const basis *v, small_matrix q, field scratch)
 {
-    const int panel = scratch.shape.columns < q.columns ? scratch.shape.columns : q.columns;
+    const int panel = MIN(scratch.shape.columns, q.columns);
     const small_matrix t = matrix_create(field_report(scratch), v->sectors, panel, q.columns);
     if (matrix_reflectors(field_device(scratch)->comm, q, t))
         for (int first = 0; first < q.columns; first += panel) {
-            const int width = q.columns - first < panel ? q.columns - first : panel;
+            const int width = MIN(q.columns - first, panel);
             reflect(v, first, matrix_part(q, first, first, q.rows - first, width),
                     matrix_part(t, 0, first, width, width), scratch);
         }

@@ -4,6 +4,7 @@
 #include "eigen/lanczos.h"
 
 #include <stdlib.h>
+#include <sys/param.h>
 
 /* The columns that are made orthonormal, or multiplied, at once. */
 enum { PANEL = 8 };
@@ -69,7 +70,7 @@ static bool diagonalise_modes(const deflation *self, low_modes *modes)
     const small_matrix projection = matrix_create(field_report(all), 1, self->count, self->count);
     uint64_t seed = 0;
     for (int first = 0; first < self->count && comm_agree(field_device(all)->comm); first += PANEL) {
-        const int width = self->count - first < PANEL ? self->count - first : PANEL;
+        const int width = MIN(self->count - first, PANEL);
         const field panel = field_columns(all, first, width), images = field_columns(scratch, 0, width);
         basis_orthonormalise(&v, panel, images, matrix_part(projection, 0, first, first, width), &seed);
         apply_normal(self->base, images, panel);

@@ -6,6 +6,7 @@
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/param.h>
 
 /* Columns of workspace that let LAPACK work in blocks. */
 enum { BLOCK_COLUMNS = 64 };
@@ -75,8 +76,7 @@ static bool share(comm *comm, void *values, size_t bytes)
 {
     const size_t most = 1 << 30;
     for (size_t done = 0; done < bytes; done += most)
-        if (!comm_broadcast(comm, (char *)values + done, (int)(bytes - done < most ? bytes - done : most)))
-            return false;
+        if (!comm_broadcast(comm, (char *)values + done, (int)MIN(bytes - done, most))) return false;
     return true;
 }
 
@@ -209,7 +209,7 @@ bool gauss_quadrature(comm *comm, int steps, const double *diagonal, const doubl
 {
     report *report = comm->report;
     double unused;
-    found->count = steps < LOW_NODES ? steps : LOW_NODES;
+    found->count = MIN(steps, LOW_NODES);
     return require_finite(report, diagonal, steps) && require_finite(report, beside, steps) &&
            find_nodes(report, steps, diagonal, beside, 0, found->count, found->nodes, found->weights) &&
            find_nodes(report, steps, diagonal, beside, steps - 1, 1, &found->highest, &unused) &&

@@ -7,6 +7,7 @@
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <sys/param.h>
 
 /* Beside twice the wanted vectors. */
 enum { SPARE_VECTORS = 16 };
@@ -110,7 +111,7 @@ static void fold_into(field block, field start)
     const int width = block.shape.columns;
     field_zero(block, ALL_COLUMNS);
     for (int first = 0; first < start.shape.columns; first += width) {
-        const int count = start.shape.columns - first < width ? start.shape.columns - first : width;
+        const int count = MIN(start.shape.columns - first, width);
         field_axpy((coefficients){0}, field_columns(start, first, count), field_columns(block, 0, count),
                    ALL_COLUMNS);
     }
@@ -173,7 +174,7 @@ static void keep_diagonal(small_matrix a)
 static void measure_block(search *s, int first, small_matrix minus_quotients, small_matrix norms2)
 {
     const field vectors = work_block(s, SPARE_BLOCK), images = work_block(s, IMAGE_BLOCK);
-    const int present = s->size - first < s->block ? s->size - first : s->block;
+    const int present = MIN(s->size - first, s->block);
     field_zero(field_columns(vectors, present, s->block - present), ALL_COLUMNS);
     basis_get(&s->basis, first, field_columns(vectors, 0, present));
     search_apply(s, images, vectors);

@@ -4,6 +4,7 @@
 #include "field/block.h"
 
 #include <stdlib.h>
+#include <sys/param.h>
 
 typedef scalar dot_group[SITE_DOTS];
 
@@ -16,7 +17,7 @@ static void sum_site_dots(field x, field y, dot_group *sums)
                                "an eigensolver's vectors");
     for (int j = 0; report_ok(field_report(x)) && j < y.shape.columns; j++)
         for (int first = 0; first < x.shape.columns; first += SITE_DOTS) {
-            const int count = x.shape.columns - first < SITE_DOTS ? x.shape.columns - first : SITE_DOTS;
+            const int count = MIN(x.shape.columns - first, SITE_DOTS);
             const site_dots_arguments arguments = {
                 {0}, sites.view, field_columns(x, first, count).view, field_columns(y, j, 1).view, count};
             launch launch = launch_over(field_columns(y, j, 1), KERNEL_site_dots, &arguments);

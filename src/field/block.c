@@ -4,6 +4,7 @@
 
 #include <stdlib.h>
 #include <string.h>
+#include <sys/param.h>
 
 /* Sizes are rounded up, so that the pool keeps few blocks for matrices of all shapes. */
 coefficients upload_matrix(device *device, const scalar *matrix, int terms, int columns)
@@ -21,7 +22,7 @@ coefficients upload_matrix(device *device, const scalar *matrix, int terms, int 
 
 static vectors some_of(vectors list, int first)
 {
-    list.count = list.count - first < MAX_DOTS ? list.count - first : MAX_DOTS;
+    list.count = MIN(list.count - first, MAX_DOTS);
     if (first) list.first.view.data += first * list.stride;
     return list;
 }

@@ -2,6 +2,8 @@
 
 #include "backend/exchange.h"
 
+#include <sys/param.h>
+
 enum { PIECE_SITES = 1 << 15 };
 
 site_box whole_box(const lattice *lattice)
@@ -34,10 +36,10 @@ static void move_sites(field field, site_box box, long long first, long long cou
 
 void copy_box(field to, site_box to_box, field from, site_box from_box)
 {
-    const long long sites = box_sites(from_box), most = sites < PIECE_SITES ? sites : PIECE_SITES;
+    const long long sites = box_sites(from_box), most = MIN(sites, PIECE_SITES);
     void *array = device_allocate(field_device(to), most * box_site_bytes(to), "staging");
     for (long long first = 0; first < sites; first += most) {
-        const long long count = sites - first < most ? sites - first : most;
+        const long long count = MIN(sites - first, most);
         move_sites(from, from_box, first, count, array, false);
         move_sites(to, to_box, first, count, array, true);
     }

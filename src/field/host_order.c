@@ -2,6 +2,8 @@
 
 #include "field/blas.h"
 
+#include <sys/param.h>
+
 /* A host's array reaches a GPU in pieces of about this size. */
 enum { STAGE_BYTES = 16 << 20 };
 
@@ -25,12 +27,10 @@ static void reorder_in_pieces(const domain *domain, reorder_arguments piece, siz
     const site_range whole = piece.range;
     const long long most = STAGE_BYTES / (long long)bytes_a_site;
     char *array = piece.array;
-    piece.array =
-        device_allocate(domain->device, (whole.count < most ? whole.count : most) * bytes_a_site, "staging");
+    piece.array = device_allocate(domain->device, MIN(whole.count, most) * bytes_a_site, "staging");
     for (long long done = 0; done < whole.count; done += most) {
-        piece.range = (site_range){.parity = whole.parity,
-                                   .first = whole.first + done,
-                                   .count = whole.count - done < most ? whole.count - done : most};
+        piece.range = (site_range){
+            .parity = whole.parity, .first = whole.first + done, .count = MIN(whole.count - done, most)};
         const size_t bytes = piece.range.count * bytes_a_site;
         if (piece.to_field) device_upload(domain->device, piece.array, array + done * bytes_a_site, bytes);
         device_reorder(domain, &piece);

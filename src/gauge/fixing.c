@@ -8,6 +8,7 @@
 #include "gauge/paths.h"
 
 #include <math.h>
+#include <sys/param.h>
 
 /* A look at theta costs as much as an iteration. */
 enum { ITERATIONS_PER_LOOK = 20 };
@@ -59,8 +60,7 @@ static double measure_theta(const fixing *fixing)
 static double usual_overrelaxation(const lattice *lattice, int directions)
 {
     int longest = 0;
-    for (int mu = 0; mu < directions; mu++)
-        longest = lattice->global[mu] > longest ? lattice->global[mu] : longest;
+    for (int mu = 0; mu < directions; mu++) longest = MAX(lattice->global[mu], longest);
     return fmax(1.5, 2 / (1 + 1.5 / longest));
 }
 

@@ -5,6 +5,7 @@
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/param.h>
 
 #define argument_failure(report, ...) report_failure(report, TREFOIL_ERROR_ARGUMENT, __VA_ARGS__)
 
@@ -67,7 +68,7 @@ static void spread(grid_search *search, int mu, int ranks)
         return;
     }
     const int extent = search->dims[mu], given = search->given[mu];
-    for (int count = ranks < extent ? ranks : extent; count > 0; count--) {
+    for (int count = MIN(ranks, extent); count > 0; count--) {
         if (ranks % count || !leaves_even_extent(extent, count) || (given && given != count)) continue;
         search->trial[mu] = count;
         spread(search, mu - 1, ranks / count);

@@ -3,6 +3,7 @@
 #include "base/memory.h"
 
 #include <stdlib.h>
+#include <sys/param.h>
 
 enum { UNNUMBERED = -1 };
 
@@ -52,7 +53,7 @@ static int block_width(int extent, int most)
 {
     for (int width = most; width > most / 2; width--)
         if (extent / 2 % width == 0) return width;
-    return extent / 2 < most ? extent / 2 : most;
+    return MIN(extent / 2, most);
 }
 
 /* Kernels visit vectors in their order in memory. That order runs through time in blocks

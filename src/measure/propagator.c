@@ -3,6 +3,8 @@
 #include "eigen/deflation.h"
 #include "solver/multishift.h"
 
+#include <sys/param.h>
+
 field_shape propagator_shape_for(const dirac_operator *dirac, const quark_source *source)
 {
     field_shape shape =
@@ -60,7 +62,7 @@ static bool solve_in_batches(const propagator_job *job)
     const int columns = job->propagator.shape.columns;
     int width = columns;
     for (int first = 0; first < columns;) {
-        const int count = columns - first < width ? columns - first : width;
+        const int count = MIN(columns - first, width);
         if (solve_batch(job, first, count)) {
             first += count;
             continue;

@@ -4,6 +4,7 @@
 
 #include <math.h>
 #include <string.h>
+#include <sys/param.h>
 
 /* Sixteen lanes would not divide the usual 24 vectors. */
 flat_space flat_space_open(domain *lattice_domain, int unit)
@@ -49,8 +50,7 @@ launch team_launch(flat_space *space, kernel_id kernel, const void *arguments, i
 {
     if (!flat_device(space)->is_gpu) return flat_launch(space, kernel, arguments, teams * space->lanes, 1);
     const int cells = (entries + CELL_SITES - 1) / CELL_SITES;
-    domain *planes =
-        domain_of_planes(space, (cells < MOST_TEAM_CELLS ? cells : MOST_TEAM_CELLS) * CELL_SITES, teams);
+    domain *planes = domain_of_planes(space, MIN(cells, MOST_TEAM_CELLS) * CELL_SITES, teams);
     launch launch = launch_over((field){planes, .shape = flat_shape(1, 1)}, kernel, arguments);
     launch.by_teams = true;
     return launch;

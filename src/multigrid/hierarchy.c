@@ -9,6 +9,7 @@
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/param.h>
 
 /* A coarse level's vectors begin as those of the level above, which are smooth already. */
 enum { COARSE_SETUP_STEPS = 80 };
@@ -81,7 +82,7 @@ void hierarchy_destroy(hierarchy *self)
 static field find_next_vectors(level *above, field vectors, int count)
 {
     level *next = above->next;
-    const int inherited = count < vectors.shape.columns ? count : vectors.shape.columns;
+    const int inherited = MIN(count, vectors.shape.columns);
     const field made = level_vectors(next, next->shape.parity, count),
                 unknowns = field_parity(made, PARITY_EVEN);
     prepare_operator((coarse_level *)next, 0, 0);

@@ -7,6 +7,7 @@
 #include "multigrid/transfer.h"
 
 #include <stdlib.h>
+#include <sys/param.h>
 
 enum { ROUNDS = 6, STEPS_IN_ROUND = 16, NOISE_COLUMNS = 8 };
 
@@ -71,9 +72,7 @@ void find_modes(coarse_level *self, level *fine)
     const small_matrix factors = matrix_create(field_report(modes), 1, count, count);
     field between = level_vectors(&self->level, part_parity(&self->level, 1), count);
     for (int first = 0; first < count; first += NOISE_COLUMNS)
-        fill_with_noise(
-            fine, field_columns(modes, first, count - first < NOISE_COLUMNS ? count - first : NOISE_COLUMNS),
-            first);
+        fill_with_noise(fine, field_columns(modes, first, MIN(count - first, NOISE_COLUMNS)), first);
     iterate_subspace(&self->level, modes, factors, between);
     coarse_apply(self, images, modes, between, ALL_COLUMNS);
     find_orthonormaliser(images, factors);
@@ -89,7 +88,7 @@ void divide_modes(const coarse_level *self, field z, field r, scalar *overlaps, 
     const int count = self->mode_images.shape.columns;
     const long long stride = count * (long long)sizeof *overlaps;
     for (int first = 0; first < count; first += MAX_DOTS) {
-        const int some = count - first < MAX_DOTS ? count - first : MAX_DOTS;
+        const int some = MIN(count - first, MAX_DOTS);
         field_combine(&(combination){.y = r,
                                      .keep = KEEP_ALL,
                                      .z = all_columns(field_columns(self->mode_images, first, some)),

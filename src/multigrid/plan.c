@@ -3,6 +3,7 @@
 #include <math.h>
 #include <stdio.h>
 #include <string.h>
+#include <sys/param.h>
 
 enum {
     USUAL_VECTORS = 24,
@@ -117,7 +118,7 @@ static bool plan_vectors(report *report, int *vectors, int usual, const level_gr
     const int held = sites_of(block) * grid->colours;
     const int most =
         (int)fmin(fmin(held, depth ? site_entries(grid) : held), TREFOIL_MAX_NULL_VECTORS) / 4 * 4;
-    if (!*vectors) *vectors = usual < most ? usual : most;
+    if (!*vectors) *vectors = MIN(usual, most);
     return (*vectors <= most && *vectors % 4 == 0) ||
            report_failure(
                report, TREFOIL_ERROR_ARGUMENT,

@@ -2,6 +2,8 @@
  * cycle. Its scalars are in kernels/steps/gcr.h. */
 #include "solver/krylov.h"
 
+#include <sys/param.h>
+
 enum { R, FIRST_DIRECTION };
 
 /* The smoother's residual comes last. */
@@ -84,7 +86,7 @@ static void iterate(const krylov *k)
 {
     const int length = k->options->restart, stride = k->skip_stride ? k->skip_stride : length;
     for (int first = 0; first < length; first += stride) {
-        stretch part = {k, first, first + stride < length ? first + stride : length};
+        stretch part = {k, first, MIN(first + stride, length)};
         if (first == 0)
             extend_over(&part);
         else

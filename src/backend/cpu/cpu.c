@@ -9,6 +9,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
+#include <sys/param.h>
 #include <unistd.h>
 
 enum { HUGE_PAGE = 2 << 20 };
@@ -44,8 +45,8 @@ static bool lay_out(domain *domain)
     const int wanted = cpu->vector_bytes / (int)sizeof(float), most = most_lanes(&domain->lattice);
     domain->parity_slots = domain->lattice.sites / 2;
     domain->lanes.lanes = domain->lattice.flat_lanes;
-    return domain->lanes.lanes || lane_map_create(domain->device->report, &domain->lanes, &domain->lattice,
-                                                  wanted < most ? wanted : most);
+    return domain->lanes.lanes ||
+           lane_map_create(domain->device->report, &domain->lanes, &domain->lattice, MIN(wanted, most));
 }
 
 /* The memory is not touched here, so each page goes to the node of the thread that first writes it. */

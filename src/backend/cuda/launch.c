@@ -5,6 +5,7 @@
 
 #include <stdlib.h>
 #include <string.h>
+#include <sys/param.h>
 
 enum { UNTUNED_SITES = 8 * 8 * 8 * 8, UNTUNED_TEAMS = 1024 };
 
@@ -85,8 +86,7 @@ static void reserve_sums(const launch *launch)
 {
     device *device = launch->domain->device;
     if (!launch->sums) return;
-    const size_t bytes = (size_t)(launch->sums < PRODUCT_SUMS ? PRODUCT_SUMS : launch->sums) *
-                         launch->columns * sizeof(double);
+    const size_t bytes = (size_t)MAX(launch->sums, PRODUCT_SUMS) * launch->columns * sizeof(double);
     scratch_reserve(device, &cuda_of(device)->partial_sums, bytes * partial_count(launch), "partial sums");
     scratch_reserve(device, &cuda_of(device)->totals, bytes, "sums");
 }

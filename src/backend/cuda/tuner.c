@@ -7,6 +7,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/param.h>
 
 enum { MOST_THREADS = 512, MOST_GRID = 65535 };
 
@@ -118,7 +119,7 @@ static int slab_of_depth(const launch *launch, int tile_z, int depth)
     const int tiles = whole_shape(launch, 1).z / tile_z;
     int slab = depth / tile_z;
     while (slab > 1 && tiles % slab) slab--;
-    return slab > 1 ? slab : 1;
+    return MAX(slab, 1);
 }
 
 /* Each variant gets the tile that is most like the best one. */
