@@ -39,5 +39,9 @@ static void iterate(const krylov *k)
     }
 }
 
-const krylov_method bicgstab_method = {sizeof(krylov_state), true,    STEP_BICGSTAB_RESUME,
-                                       VECTOR_COUNT,         restart, .iterate = iterate};
+const krylov_method bicgstab_method = {.state_bytes = sizeof(krylov_state),
+                                       .has_shadow = true,
+                                       .resume_step = STEP_BICGSTAB_RESUME,
+                                       .vector_count = VECTOR_COUNT,
+                                       .restart = restart,
+                                       .iterate = iterate};

@@ -58,5 +58,10 @@ static void iterate(const krylov *k)
     }
 }
 
-const krylov_method bicgstab_l_method = {
-    sizeof(bicgstab_l_state), true, STEP_BICG_RESUME, 2, restart, iterate, further_vectors};
+const krylov_method bicgstab_l_method = {.state_bytes = sizeof(bicgstab_l_state),
+                                         .has_shadow = true,
+                                         .resume_step = STEP_BICG_RESUME,
+                                         .vector_count = 2, /* r_0 and u_0 */
+                                         .restart = restart,
+                                         .iterate = iterate,
+                                         .further_vectors = further_vectors};

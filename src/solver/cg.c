@@ -44,5 +44,8 @@ static void iterate(const krylov *k)
     field_copy(direction(k, 1), direction(k, 0), STATE_MASK(k, cg_state, ended_on_half));
 }
 
-const krylov_method cg_method = {sizeof(cg_state), false,   STEP_RESUME,
-                                 VECTOR_COUNT,     restart, .iterate = iterate};
+const krylov_method cg_method = {.state_bytes = sizeof(cg_state),
+                                 .resume_step = STEP_RESUME,
+                                 .vector_count = VECTOR_COUNT,
+                                 .restart = restart,
+                                 .iterate = iterate};

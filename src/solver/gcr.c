@@ -100,5 +100,9 @@ static void iterate(const krylov *k)
                                  .mask = STATE_MASK(k, gcr_state, in_cycle)});
 }
 
-const krylov_method gcr_method = {sizeof(gcr_state), false,   STEP_RESUME,    FIRST_DIRECTION,
-                                  restart,           iterate, further_vectors};
+const krylov_method gcr_method = {.state_bytes = sizeof(gcr_state),
+                                  .resume_step = STEP_RESUME,
+                                  .vector_count = FIRST_DIRECTION,
+                                  .restart = restart,
+                                  .iterate = iterate,
+                                  .further_vectors = further_vectors};

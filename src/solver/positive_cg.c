@@ -26,5 +26,8 @@ static void iterate(const krylov *k)
     for (int n = 0; n < ITERATIONS_BETWEEN_LOOKS; n++) positive_cg_iteration(k, STEP_POSITIVE_CG);
 }
 
-const krylov_method positive_cg_method = {sizeof(krylov_state), false,   STEP_RESUME,
-                                          VECTOR_COUNT,         restart, .iterate = iterate};
+const krylov_method positive_cg_method = {.state_bytes = sizeof(krylov_state),
+                                          .resume_step = STEP_RESUME,
+                                          .vector_count = VECTOR_COUNT,
+                                          .restart = restart,
+                                          .iterate = iterate};
