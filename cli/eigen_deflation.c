@@ -53,7 +53,7 @@ bool deflation_set_up(const session *session, const deflation_settings *settings
         !session_check(session, trefoil_deflation_setup(dirac, settings->count, &options, &found)) ||
         !session_time(session, &end))
         return false;
-    if (found.outcome != TREFOIL_CONVERGED)
+    if (found.outcome != TREFOIL_OUTCOME_CONVERGED)
         print_message(
             "%s: the low modes fell short, with residuals of up to %.2e; that only costs iterations",
             session->subject, found.worst_residual);

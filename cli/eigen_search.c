@@ -156,7 +156,7 @@ exit_status search_publish(eigen_search *search, campaign_file *file, int index,
                                            (json_int_t)peak_memory));
     search->start_time = now;
     if (!campaign_publish(file, index, result, print_table, search->vectors)) return STATUS_FAILED;
-    if (found->outcome == TREFOIL_CONVERGED) return STATUS_DONE;
+    if (found->outcome == TREFOIL_OUTCOME_CONVERGED) return STATUS_DONE;
     print_message("%s: the eigensolver fell short; the worst residual is %.2e after %d restarts (%s)",
                   file->path, found->worst_residual, found->restarts, outcome_names[found->outcome]);
     return STATUS_FELL_SHORT;

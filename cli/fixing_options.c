@@ -66,7 +66,7 @@ exit_status fix_links(const session *session, const fixing_settings *settings, t
     *description = json_pack("{ss so sf si sf}", "status", outcome_names[result.outcome], "theta",
                              result_number(result.theta), "tolerance", options->tolerance, "iterations",
                              result.iterations, "seconds", end - start);
-    if (result.outcome == TREFOIL_CONVERGED) return STATUS_DONE;
+    if (result.outcome == TREFOIL_OUTCOME_CONVERGED) return STATUS_DONE;
     print_message("%s: gauge fixing fell short (%s): theta is %.2e after %d iterations, and the tolerance %g",
                   path, outcome_names[result.outcome], result.theta, result.iterations, options->tolerance);
     return STATUS_FELL_SHORT;

@@ -69,6 +69,7 @@ exit_status generate_command(int argc, char **argv)
 {
     session_settings settings = SESSION_DEFAULTS;
     chain_settings chain = {.heatbath = TREFOIL_HEATBATH_DEFAULTS};
+    chain.heatbath.first_sweep = 0;
     ensemble_settings ensemble = {.output.options = TREFOIL_WRITE_DEFAULTS};
     const option_group groups[] = {chain_group(&chain),
                                    write_group(&ensemble.output.options),

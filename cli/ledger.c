@@ -146,7 +146,7 @@ static bool has_converged(json_t *value)
 {
     const char *key, *status = text_in(value, "status");
     json_t *member;
-    if (status && strcmp(status, outcome_names[TREFOIL_CONVERGED]) != 0) return false;
+    if (status && strcmp(status, outcome_names[TREFOIL_OUTCOME_CONVERGED]) != 0) return false;
     json_object_foreach (value, key, member)
         if (strcmp(key, "deflation") != 0 && !has_converged(member)) return false;
     for (size_t i = 0; i < json_array_size(value); i++)

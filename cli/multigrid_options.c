@@ -9,15 +9,15 @@ static const option_spec multigrid_options[] = {
      .most = TREFOIL_MAX_LEVELS},
     {"blocks", &blocks_value, MULTIGRID(blocks),
      .help = "Sites that become one of each next level, as in 4,4,4,4/2,2,2,2"},
-    {"null-vectors", &vectors_value, MULTIGRID(vectors),
+    {"null-vectors", &vectors_value, MULTIGRID(null_vectors),
      .help = "Near-null vectors for each next level, in multiples of 4"},
     {"setup-steps", &integer_value, MULTIGRID(setup_steps),
      .help = "Smoother steps that make random vectors near-null", .least = 1, .most = 100000},
     {"refinements", &integer_value, MULTIGRID(refinements),
      .help = "Improvements of the near-null vectors by the cycle itself (default 0)", .least = 0,
      .most = 100},
-    {"gram-schmidt-passes", &integer_value, MULTIGRID(passes), .help = "Fewest passes in each block",
-     .least = 1, .most = 10},
+    {"gram-schmidt-passes", &integer_value, MULTIGRID(gram_schmidt_passes),
+     .help = "Fewest passes in each block", .least = 1, .most = 10},
     {"cycle-steps", &integer_value, MULTIGRID(cycle_steps),
      .help = "Smoother steps on the lattice in each cycle", .least = 1, .most = 100},
     {"coarse-tol", &fraction_value, MULTIGRID(coarse_tolerance), .help = "Tolerance of each coarse solve"},
@@ -51,9 +51,9 @@ static void check_levels(const trefoil_multigrid_options *options)
 {
     int coarsest = options->levels - 1;
     if (coarsest < 0 || coarsest == TREFOIL_MAX_LEVELS - 1) return;
-    if (options->blocks[coarsest][0] || options->vectors[coarsest])
+    if (options->blocks[coarsest][0] || options->null_vectors[coarsest])
         usage_error("--%s: too many entries for --levels %d, which takes %d",
-                    options->vectors[coarsest] ? "null-vectors" : "blocks", options->levels, coarsest);
+                    options->null_vectors[coarsest] ? "null-vectors" : "blocks", options->levels, coarsest);
 }
 
 const char *multigrid_complete(trefoil_multigrid_options *options)

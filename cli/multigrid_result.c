@@ -18,13 +18,13 @@ static json_t *describe_choices(const trefoil_multigrid_options *choices, int se
     json_t *blocks = json_array(), *vectors = json_array();
     for (int level = 0; level < choices->levels - 1; level++) {
         json_array_append_new(blocks, result_directions(choices->blocks[level]));
-        json_array_append_new(vectors, json_integer(choices->vectors[level]));
+        json_array_append_new(vectors, json_integer(choices->null_vectors[level]));
     }
     return json_pack("{si so so si si si si sf si sf si si}", "levels", choices->levels, "blocks", blocks,
                      "null_vectors", vectors, "setup_steps", choices->setup_steps, "refinements",
-                     choices->refinements, "gram_schmidt_passes", choices->passes, "cycle_steps",
-                     choices->cycle_steps, "coarse_tol", choices->coarse_tolerance, "coarse_iterations",
-                     choices->coarse_iterations, "coarse_twist", choices->coarse_twist, "deflate",
+                     choices->refinements, "gram_schmidt_passes", choices->gram_schmidt_passes, "cycle_steps",
+                     choices->cycle_steps, "coarse_tolerance", choices->coarse_tolerance, "coarse_iterations",
+                     choices->coarse_iterations, "coarse_twist", choices->coarse_twist, "coarse_modes",
                      choices->coarse_modes, "setups", setups);
 }
 
@@ -63,9 +63,10 @@ void print_multigrid(const json_t *result, const char *margin)
     print_hierarchy(choices);
     printf("%*sGram-Schmidt passes %.0f, cycle steps %.0f, coarse solves to %g in at most %.0f iterations",
            (int)strlen(margin), "", number_in(choices, "gram_schmidt_passes"),
-           number_in(choices, "cycle_steps"), number_in(choices, "coarse_tol"),
+           number_in(choices, "cycle_steps"), number_in(choices, "coarse_tolerance"),
            number_in(choices, "coarse_iterations"));
     if (json_object_get(result, "mu")) printf(", coarse twist %g", number_in(choices, "coarse_twist"));
-    if (number_in(choices, "deflate") > 0) printf(", %.0f low modes", number_in(choices, "deflate"));
+    if (number_in(choices, "coarse_modes") > 0)
+        printf(", %.0f low modes", number_in(choices, "coarse_modes"));
     putchar('\n');
 }

@@ -81,7 +81,7 @@ option_group three_point_group(hadron_settings *settings)
 
 static bool moves(const int momentum[3]) { return momentum[0] || momentum[1] || momentum[2]; }
 
-static bool is_noise(const hadron_settings *settings) { return settings->source.kind >= TREFOIL_SOURCE_Z2; }
+bool is_noise(const hadron_settings *settings) { return settings->source.kind >= TREFOIL_SOURCE_Z2; }
 
 static bool has_all_spins(const hadron_settings *settings)
 {

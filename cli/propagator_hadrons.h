@@ -39,3 +39,5 @@ json_t *hadron_describe(const hadron_settings *settings, trefoil_action action, 
 
 /* Prints the lines of those. */
 void hadron_print(const json_t *result);
+
+bool is_noise(const hadron_settings *settings);

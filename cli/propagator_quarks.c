@@ -109,14 +109,6 @@ static bool make_operators(quark_fields *fields, trefoil_gauge *gauge)
     return true;
 }
 
-/* The same noise on every file would not average out over an ensemble. */
-static uint64_t seed_for_file(const campaign_file *file, uint64_t seed)
-{
-    for (const char *digit = text_in(file->ledger.identity, "checksum"); *digit; digit++)
-        seed = 131 * seed + (unsigned char)*digit;
-    return seed;
-}
-
 /* The partner's mass may be the lightest. */
 static bool make_setup(quark_fields *fields)
 {
@@ -126,11 +118,10 @@ static bool make_setup(quark_fields *fields)
     return setup_make(fields->session, &settings->setup, fields->dirac, &masses, &fields->setup_seconds);
 }
 
-bool quarks_prepare(quark_fields *fields, const campaign_file *file, const propagator_settings *settings)
+bool quarks_prepare(quark_fields *fields, const campaign_file *file, const propagator_settings *settings,
+                    uint64_t noise_seed)
 {
-    *fields =
-        (quark_fields){file, file->session, settings,
-                       .noise_seed = seed_for_file(file, settings->hadrons.source.seed), .deflated_mass = -1};
+    *fields = (quark_fields){file, file->session, settings, .noise_seed = noise_seed, .deflated_mass = -1};
     return session_check(file->session, trefoil_gauge_dims(file->gauge, fields->dims)) &&
            fits_lattice(fields) && smear_links(file->session, &settings->smearing, file->gauge) &&
            make_gaussian_links(fields, file->gauge) && make_operators(fields, file->gauge) &&

@@ -32,7 +32,8 @@ typedef struct {
 } quark_fields;
 
 /* Smears the links if that is asked for, and makes the rest. Release the fields even after a failure. */
-bool quarks_prepare(quark_fields *fields, const campaign_file *file, const propagator_settings *settings);
+bool quarks_prepare(quark_fields *fields, const campaign_file *file, const propagator_settings *settings,
+                    uint64_t noise_seed);
 void quarks_release(quark_fields *fields);
 
 /* Loaded quarks may need no solves at all. */

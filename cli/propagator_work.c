@@ -182,14 +182,24 @@ static exit_status measure_groups(measurement *work)
     return status;
 }
 
+/* The same noise on every file would not average out over an ensemble. The links must be as they were read:
+ * the last bits of fixed or smeared ones depend on the device. */
+static bool choose_noise(const campaign_file *file, const propagator_settings *settings, uint64_t *seed)
+{
+    return !is_noise(&settings->hadrons) ||
+           session_check(file->session, trefoil_gauge_seed(file->gauge, settings->hadrons.source.seed, seed));
+}
+
 exit_status propagator_measure(campaign_file *file, const void *settings)
 {
     measurement work = {.file = file, .partners_origin = -1};
     const fixing_settings *fixing = &((const propagator_settings *)settings)->fixing;
+    uint64_t noise_seed = 0;
+    if (!choose_noise(file, settings, &noise_seed)) return STATUS_FAILED;
     exit_status status = fix_links(file->session, fixing, file->gauge, file->path, &work.fixing);
     if (status == STATUS_FAILED) return status;
-    status = worse_status(status, quarks_prepare(&work.fields, file, settings) ? measure_groups(&work)
-                                                                               : STATUS_FAILED);
+    const bool prepared = quarks_prepare(&work.fields, file, settings, noise_seed);
+    status = worse_status(status, prepared ? measure_groups(&work) : STATUS_FAILED);
     quarks_release(&work.fields);
     json_decref(work.fixing);
     return status;

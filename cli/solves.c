@@ -34,7 +34,7 @@ bool solves_converged(const char *subject, const trefoil_solve_result *solves, i
     const trefoil_solve_result *worst = NULL;
     int short_count = 0;
     for (const trefoil_solve_result *solve = solves; solve < solves + count; solve++) {
-        if (solve->outcome == TREFOIL_CONVERGED) continue;
+        if (solve->outcome == TREFOIL_OUTCOME_CONVERGED) continue;
         short_count++;
         if (!worst || solve->true_residual > worst->true_residual) worst = solve;
     }

@@ -89,7 +89,7 @@ static trefoil_solve_result solve_from_guesses(trefoil_operator *dirac, double o
     options.use_guess = true;
     check(trefoil_solve_shifted(dirac, &offset, 1, x, b, &options, results));
     for (int k = 0; k < columns; k++) {
-        if (results[k].outcome != TREFOIL_CONVERGED) worst.outcome = results[k].outcome;
+        if (results[k].outcome != TREFOIL_OUTCOME_CONVERGED) worst.outcome = results[k].outcome;
         worst.iterations += results[k].iterations;
         worst.true_residual = fmax(worst.true_residual, results[k].true_residual);
         worst.heavy_quark_residual = fmax(worst.heavy_quark_residual, results[k].heavy_quark_residual);

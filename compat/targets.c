@@ -21,10 +21,11 @@ void report_solve(const trefoil_solve_result *result, double *residual, double *
     *fermilab_residual = result->heavy_quark_residual;
     tell(QUDA_VERBOSE, "Trefoil: %s: %d iterations, residual %.3g, Fermilab residual %.3g\n", session.call,
          result->iterations, *residual, *fermilab_residual);
-    if (result->outcome != TREFOIL_CONVERGED && is_first_rank())
+    if (result->outcome != TREFOIL_OUTCOME_CONVERGED && is_first_rank())
         fprintf(stderr,
                 "Trefoil: warning: %s %s after %d iterations, at the residual %.3g and the Fermilab residual "
                 "%.3g\n",
-                session.call, result->outcome == TREFOIL_STAGNATED ? "stagnated" : "reached its limit",
+                session.call,
+                result->outcome == TREFOIL_OUTCOME_STAGNATED ? "stagnated" : "reached its limit",
                 result->iterations, *residual, *fermilab_residual);
 }

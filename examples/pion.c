@@ -28,8 +28,8 @@ static bool measure(objects *made, const char *path, int dims[4], trefoil_solve_
            !trefoil_gauge_dims(made->gauge, dims) &&
            !trefoil_operator_create(made->gauge, &action, &made->dirac) &&
            !trefoil_spinor_create(made->context, dims, &shape, &made->propagator) &&
-           !trefoil_propagator(made->dirac, origin, NULL, made->propagator, solves) &&
-           !trefoil_correlators(made->dirac, origin, made->propagator, &channel, 1, pion);
+           !trefoil_point_propagator(made->dirac, origin, NULL, made->propagator, solves) &&
+           !trefoil_point_correlators(made->dirac, origin, made->propagator, &channel, 1, pion);
 }
 
 static bool print_pion(objects *made, const char *path)
@@ -42,7 +42,7 @@ static bool print_pion(objects *made, const char *path)
         return false;
     }
     for (int column = 0; column < 12; column++) {
-        if (solves[column].outcome == TREFOIL_CONVERGED) continue;
+        if (solves[column].outcome == TREFOIL_OUTCOME_CONVERGED) continue;
         fprintf(stderr, "column %d stopped at a residual of %g\n", column, solves[column].true_residual);
         return false;
     }

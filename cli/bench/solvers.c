@@ -149,7 +149,7 @@ bool measure_shifts_apart(trial *trial) { return measure_shifts(trial, true); }
 /* The solve is cut short on purpose, so it is right if it was still making progress. */
 static bool was_converging(const trial *trial, const trefoil_solve_result *result)
 {
-    return (result->outcome == TREFOIL_MAX_ITERATIONS && result->true_residual < 1) ||
+    return (result->outcome == TREFOIL_OUTCOME_MAX_ITERATIONS && result->true_residual < 1) ||
            solves_converged(trial->row->name, result, 1);
 }
 

@@ -132,6 +132,7 @@ typedef struct {
     char kernel[56];
     int64_t calls;
     double seconds, bytes, flops; /* totals; bytes are the fewest that the calls must move */
+    double reserved[4];
 } trefoil_profile_entry;
 
 /* Local. Copies the `capacity` costliest kernels to `entries`, and sets *count to how many were copied. */

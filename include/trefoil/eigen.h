@@ -12,13 +12,13 @@ extern "C" {
 #define TREFOIL_MAX_EIGENVECTORS 4096
 #define TREFOIL_MAX_EIGEN_BLOCK 32
 
-/* Zeros are chosen by rule. */
+/* A tolerance, block or degree of 0 is chosen by rule. */
 typedef struct {
     size_t size;
-    double tolerance; /* on |A v - value v| for each unit vector; by rule 1e-10, or 1e-7 for deflation */
-    int block;        /* vectors that are multiplied together, up to TREFOIL_MAX_EIGEN_BLOCK */
-    int max_degree;   /* of the Chebyshev polynomial; 1 is plain Lanczos */
-    int max_restarts;
+    double tolerance;      /* on |A v - value v| for each unit vector; by rule 1e-10, or 1e-7 for deflation */
+    int block;             /* vectors that are multiplied together, up to TREFOIL_MAX_EIGEN_BLOCK */
+    int max_degree;        /* of the Chebyshev polynomial; 1 is plain Lanczos */
+    int max_restarts;      /* at least 1 */
     trefoil_parity parity; /* of the eigenvectors of TREFOIL_PART_NORMAL */
     uint64_t seed;         /* of the random vectors that the search begins with */
     /* Unless null, it begins with sums of these columns instead, which have the eigenvectors' shape and any

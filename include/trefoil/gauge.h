@@ -29,7 +29,10 @@ TREFOIL_API trefoil_status trefoil_gauge_import(trefoil_gauge *gauge, const void
 TREFOIL_API trefoil_status trefoil_gauge_export(const trefoil_gauge *gauge, void *links,
                                                 const trefoil_layout *layout);
 
-/* Draws every link uniformly from SU(3). */
+/* The two fields are on the same lattice. */
+TREFOIL_API trefoil_status trefoil_gauge_copy(trefoil_gauge *to, const trefoil_gauge *from);
+
+/* Draws every link uniformly from SU(3), and so begins a new chain for the heatbath. */
 TREFOIL_API trefoil_status trefoil_gauge_randomize(trefoil_gauge *gauge, uint64_t seed);
 
 /* Means of Re tr / 3, and of tr / 3 for the Polyakov loop in time: 1 on the unit field. */
@@ -43,12 +46,14 @@ typedef struct {
     int sweeps;
     int overrelaxations; /* passes after each heatbath pass, from 0 to 1000 */
     uint64_t seed;
-    int first_sweep; /* sweeps already made with this seed, to continue its random stream */
+    /* Where the seed's random numbers begin: the sweeps that it has made already. With -1 they go on from
+     * this handle's last sweep, or from 0. So set it, or a new seed, to go on with links from a file. */
+    int first_sweep;
 } trefoil_heatbath_options;
 
-#define TREFOIL_HEATBATH_DEFAULTS                         \
-    {                                                     \
-        sizeof(trefoil_heatbath_options), 6.0, 1, 4, 1, 0 \
+#define TREFOIL_HEATBATH_DEFAULTS                          \
+    {                                                      \
+        sizeof(trefoil_heatbath_options), 6.0, 1, 4, 1, -1 \
     }
 
 /* Updates SU(3) links with the quenched Wilson action. The result does not depend on the threads. */
@@ -91,6 +96,13 @@ TREFOIL_API trefoil_status trefoil_gauge_read(trefoil_context *context, const ch
 
 /* Local. Null unless the field was read from a file and has not changed since. */
 TREFOIL_API const trefoil_file_info *trefoil_gauge_file_info(const trefoil_gauge *gauge);
+
+/* The checksum of the file that the links came from, if it was verified and they have not changed since.
+ * Otherwise the one that they would have in a 64-bit ILDG file. */
+TREFOIL_API trefoil_status trefoil_gauge_checksum(const trefoil_gauge *gauge, char checksum[24]);
+
+/* Mixes that checksum into `seed`, so that each field of an ensemble gets noise of its own. */
+TREFOIL_API trefoil_status trefoil_gauge_seed(const trefoil_gauge *gauge, uint64_t seed, uint64_t *own_seed);
 
 typedef struct {
     size_t size;

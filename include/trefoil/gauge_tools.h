@@ -22,9 +22,8 @@ typedef struct {
     size_t size;
     trefoil_smear_method method;
     int steps;
-    double
-        weights[3]; /* from 0 to 1, outermost first; HYP uses three, or two if spatial, and the others one */
-    bool spatial;   /* time links are neither used nor changed */
+    double weights[3]; /* from 0 to 1, outermost first; HYP uses three, or two if spatial; others use one */
+    bool spatial;      /* time links are neither used nor changed */
 } trefoil_smear_options;
 
 #define TREFOIL_SMEAR_DEFAULTS                                                    \
@@ -75,6 +74,7 @@ typedef struct {
 typedef struct {
     double t, plaquette;
     double energy, charge; /* from the clover leaves: a mean over sites, and a sum */
+    double reserved[4];
 } trefoil_flow_point;
 
 /* Flows the links in place, with failures as for smearing. Unless it is null, `points` gets steps + 1
@@ -108,6 +108,7 @@ typedef struct {
     trefoil_outcome outcome;
     int iterations;
     double theta; /* measured on the links that are returned */
+    int reserved[8];
 } trefoil_fix_result;
 
 /* Rotates the links in place. Falling short is a result, and the links are then rotated as far as it got. */
@@ -119,8 +120,7 @@ TREFOIL_API trefoil_status trefoil_gauge_fix(trefoil_gauge *gauge, const trefoil
 /* A path is a text with a letter for each step: x, y, z or t forward, and X, Y, Z or T backward. Its product
  * begins with the link that leaves the site, so "xyXY" is a plaquette. */
 
-/* The mean over sites of tr / 3. The path must end where it began, perhaps after winding round the lattice.
- */
+/* The mean over sites of tr / 3. The path must be closed, perhaps by winding round the lattice. */
 TREFOIL_API trefoil_status trefoil_gauge_loop(const trefoil_gauge *gauge, const char *path, double trace[2]);
 
 /* Sets the link mu of each site of `products` to the product along paths[mu] from that site. Paths may be

@@ -38,27 +38,26 @@ typedef enum {
 
 #define TREFOIL_MESON_CHANNELS 16
 
+/* ---- The shortest way: a point source, at the operator's mass and at rest ---- */
+
 /* Solves for the unit sources at `origin`, in smaller batches if memory is short, and fills in a result
  * for each. `propagator` is in double precision, and trefoil_operator_shapes() gives its shape:
  * - 12 columns, in the order 3 * spin + colour of the source, or 3 for staggered quarks;
  * - for a doublet, 12 for each flavour of the source, with the sink's flavours as layers;
  * - for domain walls, the quark field as layer 0 and the field at the midpoint as layer 1. */
-TREFOIL_API trefoil_status trefoil_propagator(trefoil_operator *dirac, const int origin[4],
-                                              const trefoil_solver_options *options,
-                                              trefoil_spinor *propagator, trefoil_solve_result *results);
-
-/* As that for several masses, whose columns and results follow one another. Staggered quarks share one
- * multi-shift CG, unless another solver is asked for. The operator keeps its own mass. */
-TREFOIL_API trefoil_status trefoil_propagators(trefoil_operator *dirac, const double *masses, int mass_count,
-                                               const int origin[4], const trefoil_solver_options *options,
-                                               trefoil_spinor *propagators, trefoil_solve_result *results);
+TREFOIL_API trefoil_status trefoil_point_propagator(trefoil_operator *dirac, const int origin[4],
+                                                    const trefoil_solver_options *options,
+                                                    trefoil_spinor *propagator,
+                                                    trefoil_solve_result *results);
 
 /* Sets the real correlators[k * T + t] of such a propagator for channels[k], at zero momentum and with t
  * counted from the source. `dirac` and `origin` are those that made it; the action must have the channels. */
-TREFOIL_API trefoil_status trefoil_correlators(const trefoil_operator *dirac, const int origin[4],
-                                               const trefoil_spinor *propagator,
-                                               const trefoil_channel *channels, int channel_count,
-                                               double *correlators);
+TREFOIL_API trefoil_status trefoil_point_correlators(const trefoil_operator *dirac, const int origin[4],
+                                                     const trefoil_spinor *propagator,
+                                                     const trefoil_channel *channels, int channel_count,
+                                                     double *correlators);
+
+/* ---- Any source, sink, masses and momenta ---- */
 
 /* (1 - width^2 / (4 steps) Laplacian)^steps in space, with the operator's boundary phases. With fewer than
  * 1.5 width^2 steps, rough modes may grow. */
@@ -89,7 +88,8 @@ typedef struct {
     int momentum[3];
     trefoil_gaussian smearing;
 
-    /* Noise depends on the seed, on the origin's place in space and on the site, and on nothing else. */
+    /* Noise depends on the seed, on the origin's place in space and on the site, and on nothing else. In an
+     * ensemble, take the seed from trefoil_gauge_seed(). */
     uint64_t seed;
     unsigned dilution; /* TREFOIL_DILUTE_* */
 
@@ -116,7 +116,9 @@ TREFOIL_API trefoil_status trefoil_source_shape(const trefoil_operator *dirac,
 TREFOIL_API trefoil_status trefoil_source_fill(const trefoil_operator *dirac,
                                                const trefoil_source_options *source, trefoil_spinor *spinor);
 
-/* As trefoil_propagators(), for any source. */
+/* As trefoil_point_propagator(), for any source and for several masses, whose columns and results follow one
+ * another. Staggered quarks share one multi-shift CG, unless another solver is asked for. The operator keeps
+ * its own mass, which null `masses` with a count of 1 stand for. */
 TREFOIL_API trefoil_status trefoil_source_solve(trefoil_operator *dirac, const double *masses, int mass_count,
                                                 const trefoil_source_options *source,
                                                 const trefoil_solver_options *options,
@@ -141,7 +143,7 @@ TREFOIL_API trefoil_status trefoil_sink_apply(const trefoil_operator *dirac, con
 typedef struct {
     size_t size;
     int origin[4];
-    const trefoil_channel *channels;
+    const trefoil_channel *channels; /* at least one; there is no default */
     int channel_count;
     const int *momenta; /* three numbers for each; null means zero momentum alone */
     int momentum_count;

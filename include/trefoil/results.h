@@ -47,10 +47,6 @@ TREFOIL_API trefoil_status trefoil_results_find(trefoil_results *results, const 
  * opening takes it in. */
 TREFOIL_API trefoil_status trefoil_results_close(trefoil_results *results);
 
-/* The checksum of the file that the links came from, if it was verified and they have not changed since.
- * Otherwise the one that they would have in a 64-bit ILDG file. */
-TREFOIL_API trefoil_status trefoil_gauge_checksum(const trefoil_gauge *gauge, char checksum[24]);
-
 #ifdef __cplusplus
 }
 #endif

@@ -47,7 +47,11 @@ typedef struct {
             1e-10, 0, 100000, false, 2, 8, 4                                                                \
     }
 
-typedef enum { TREFOIL_CONVERGED, TREFOIL_MAX_ITERATIONS, TREFOIL_STAGNATED } trefoil_outcome;
+typedef enum {
+    TREFOIL_OUTCOME_CONVERGED,
+    TREFOIL_OUTCOME_MAX_ITERATIONS,
+    TREFOIL_OUTCOME_STAGNATED
+} trefoil_outcome;
 
 /* What became of one column. */
 typedef struct {
@@ -93,23 +97,22 @@ TREFOIL_API trefoil_status trefoil_guess(trefoil_operator *dirac, trefoil_spinor
 /* Zeros are chosen by rule. Entry l of an array leads from level l to the next; level 0 is the lattice. */
 typedef struct {
     size_t size;
-    int levels;                            /* from 2 to TREFOIL_MAX_LEVELS */
-    int blocks[TREFOIL_MAX_LEVELS - 1][4]; /* each divides that level's local extent */
-    int vectors[TREFOIL_MAX_LEVELS - 1];   /* near-null vectors: a multiple of 4, that a block can hold */
-    int setup_steps;                       /* of the smoother, that turn random vectors into those */
-    int refinements;                       /* of them by the cycle itself; 0: none */
-    int passes;                            /* of Gram-Schmidt in each block, at least */
-    int cycle_steps;                       /* of the smoother, on the lattice */
-    double coarse_tolerance;               /* of each coarse solve, below 1 */
-    int coarse_iterations;                 /* at most, on the coarsest level */
-    double coarse_twist;                   /* the twist on the coarsest level, over mu */
-    int coarse_modes;                      /* low modes that deflate the coarsest level; 0: none */
-    int reserved;
+    int levels;                               /* from 2 to TREFOIL_MAX_LEVELS */
+    int blocks[TREFOIL_MAX_LEVELS - 1][4];    /* each divides that level's local extent */
+    int null_vectors[TREFOIL_MAX_LEVELS - 1]; /* a multiple of 4, that a block can hold */
+    int setup_steps;                          /* of the smoother, that turn random vectors into those */
+    int refinements;                          /* of them by the cycle itself; 0: none */
+    int gram_schmidt_passes;                  /* in each block, at least */
+    int cycle_steps;                          /* of the smoother, on the lattice */
+    double coarse_tolerance;                  /* of each coarse solve, below 1 */
+    int coarse_iterations;                    /* at most, on the coarsest level */
+    double coarse_twist;                      /* the twist on the coarsest level, over mu */
+    int coarse_modes;                         /* low modes that deflate the coarsest level; 0: none */
 } trefoil_multigrid_options;
 
-#define TREFOIL_MULTIGRID_DEFAULTS                                                  \
-    {                                                                               \
-        sizeof(trefoil_multigrid_options), 0, {{0}}, {0}, 0, 0, 0, 0, 0, 0, 0, 0, 0 \
+#define TREFOIL_MULTIGRID_DEFAULTS                                               \
+    {                                                                            \
+        sizeof(trefoil_multigrid_options), 0, {{0}}, {0}, 0, 0, 0, 0, 0, 0, 0, 0 \
     }
 
 /* Makes a new set-up now. */

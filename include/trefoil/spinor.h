@@ -1,4 +1,4 @@
-/* Spinors: batches of quark fields. The conventions of trefoil.h hold. */
+/* Spinors: batches of quark fields, and their files. The conventions of trefoil.h hold. */
 
 #ifndef TREFOIL_SPINOR_H
 #define TREFOIL_SPINOR_H
@@ -37,6 +37,9 @@ TREFOIL_API trefoil_status trefoil_spinor_create(trefoil_context *context, const
 TREFOIL_API trefoil_status trefoil_spinor_view(trefoil_spinor *whole, int first, int count,
                                                trefoil_spinor **view);
 TREFOIL_API void trefoil_spinor_destroy(trefoil_spinor *spinor);
+
+/* Local. */
+TREFOIL_API trefoil_status trefoil_spinor_dims(const trefoil_spinor *spinor, int dims[4]);
 
 /* Local. Fills in *options, which must start from its defaults. */
 TREFOIL_API trefoil_status trefoil_spinor_describe(const trefoil_spinor *spinor,
@@ -80,6 +83,20 @@ TREFOIL_API trefoil_status trefoil_block_dot(const trefoil_spinor *x, const tref
 /* The update, and then dots_kj = <z_k, y_j> and, unless null, norms2_j = |y_j|^2, in one pass over y. */
 TREFOIL_API trefoil_status trefoil_block_axpy_dot(const double *a, const trefoil_spinor *x, trefoil_spinor *y,
                                                   const trefoil_spinor *z, double *dots, double *norms2);
+
+/* ---- Files of spinors, such as propagators and eigenvectors ---- */
+
+#define TREFOIL_MAX_METADATA (1 << 26) /* bytes */
+
+/* Saves all columns, in their own precision and parity, with `metadata`: any text, or null for none. Writes
+ * beside `path` and renames, so an earlier file stays whole whatever happens. */
+TREFOIL_API trefoil_status trefoil_spinor_save(const trefoil_spinor *spinor, const char *path,
+                                               const char *metadata);
+
+/* Makes a spinor with the shape and the very bits that were saved, on any device and process grid. The file
+ * must be for `dims`, unless that is null. Unless `metadata` is null, it is set to a text to free(). */
+TREFOIL_API trefoil_status trefoil_spinor_load(trefoil_context *context, const char *path, const int dims[4],
+                                               trefoil_spinor **spinor, char **metadata);
 
 #ifdef __cplusplus
 }

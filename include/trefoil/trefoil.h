@@ -4,7 +4,7 @@
  * - Lists of four are in the order x, y, z, t. Complex numbers are (real, imaginary) pairs.
  * - A call that fails returns a status, leaves its cause in trefoil_context_message(), and leaks nothing.
  * - Start each options struct from its TREFOIL_*_DEFAULTS; its `size` lets later versions add members.
- *   A null pointer to options means the defaults.
+ *   A null pointer to options means the defaults. Results grow into their `reserved` members.
  * - Objects keep alive what they were made from, so they may be destroyed in any order. Destroying a
  *   null pointer does nothing.
  * - One thread at a time may use a context and its objects. Contexts share nothing.
@@ -25,6 +25,5 @@
 #include "results.h"
 #include "solver.h"
 #include "spinor.h"
-#include "spinor_file.h"
 
 #endif

@@ -160,12 +160,10 @@ class Dirac(Operator):
         spinor = self._room_for(source, count)
         results = blank_solves(spinor.columns)
         call: list[Any]
-        if source is where:
-            call = [lib.trefoil_source_solve, self, masses or [self.mass], count, source._options()]
-        elif masses:
-            call = [lib.trefoil_propagators, self, masses, count, source.origin]
+        if masses or source is where:
+            call = [lib.trefoil_source_solve, self, masses, count, source._options()]
         else:
-            call = [lib.trefoil_propagator, self, source.origin]
+            call = [lib.trefoil_point_propagator, self, source.origin]
         self._call(*call, settings, spinor, results)
         solves, width = solves_of(results), spinor.columns // count
         shares = [slice(k * width, (k + 1) * width) for k in range(count)]

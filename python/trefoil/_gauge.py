@@ -167,20 +167,28 @@ class Gauge(Field):
         self._call(lib.trefoil_gauge_checksum, self, checksum)
         return from_text(checksum)
 
+    def seed(self, seed: int = 1) -> int:
+        """Mixes the checksum into a seed, as the command does, so that each field gets noise of its own."""
+        own_seed = ffi.new("uint64_t *")
+        self._call(lib.trefoil_gauge_seed, self, to_c("uint64_t", seed, "seed"), own_seed)
+        return int(own_seed[0])
+
     def copy(self) -> Gauge:
-        return self.smeared("stout", 0, steps=0)
+        copy = Gauge(self.dims, context=self.context)
+        self._call(lib.trefoil_gauge_copy, copy, self)
+        return copy
 
     def randomize(self, seed: int) -> None:
         """Draws every link uniformly from SU(3)."""
         self._call(lib.trefoil_gauge_randomize, self, to_c("uint64_t", seed, "seed"))
 
     def heatbath(
-        self, beta: float, sweeps: int, *, overrelaxations: int = 4, seed: int = 1, first_sweep: int = 0
+        self, beta: float, sweeps: int, *, overrelaxations: int = 4, seed: int = 1, first_sweep: int | None = None
     ) -> None:
         """Updates the links with the quenched Wilson action.
 
-        To go on with a chain, set `first_sweep` to the sweeps already made with this seed: otherwise their
-        random numbers are used again.
+        The random numbers go on from this object's last sweep. To go on with links from a file, set
+        `first_sweep` to the sweeps already made with this seed, or take a new seed.
         """
         options = Options(
             "trefoil_heatbath_options",

@@ -15,10 +15,10 @@ class MultigridOptions(TypedDict, total=False):
 
     levels: int  # grids, the lattice included
     blocks: Sequence[Sequence[int]]  # for each coarse level, the sites that become one
-    vectors: Sequence[int]  # near-null vectors for each coarse level
+    null_vectors: Sequence[int]  # for each coarse level
     setup_steps: int  # of the smoother, that turn random vectors into those
     refinements: int  # of them by the cycle itself
-    passes: int  # of Gram-Schmidt in each block, at least
+    gram_schmidt_passes: int  # in each block, at least
     cycle_steps: int  # of the smoother, on the lattice
     coarse_tolerance: float
     coarse_iterations: int  # at most, on the coarsest level
@@ -26,7 +26,7 @@ class MultigridOptions(TypedDict, total=False):
     coarse_modes: int  # low modes that deflate the coarsest level
 
 
-BY_LEVEL: dict[str, Any] = {"blocks": (0, 0, 0, 0), "vectors": 0}  # what leaves a level to the rules
+BY_LEVEL: dict[str, Any] = {"blocks": (0, 0, 0, 0), "null_vectors": 0}  # what leaves a level to the rules
 
 
 def multigrid_options(given: MultigridOptions) -> Options:

@@ -112,7 +112,7 @@ class Propagator(Spinor):
         numbers = to_c("trefoil_channel[]", names, "channels")
         values = np.zeros((len(numbers), self.dirac.dims[3]))
         self._call(
-            lib.trefoil_correlators, self.dirac, self.origin, self, numbers, len(numbers), doubles(values)
+            lib.trefoil_point_correlators, self.dirac, self.origin, self, numbers, len(numbers), doubles(values)
         )
         return dict(zip(names, values))
 

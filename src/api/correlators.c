@@ -78,15 +78,15 @@ static void contract_real_parts(const contraction_job *job, double *correlators)
     free(values);
 }
 
-trefoil_status trefoil_correlators(const trefoil_operator *dirac, const int origin[4],
-                                   const trefoil_spinor *propagator, const trefoil_channel *channels,
-                                   int channel_count, double *correlators)
+trefoil_status trefoil_point_correlators(const trefoil_operator *dirac, const int origin[4],
+                                         const trefoil_spinor *propagator, const trefoil_channel *channels,
+                                         int channel_count, double *correlators)
 {
     if (!dirac) return TREFOIL_ERROR_ARGUMENT;
     trefoil_context *context = dirac->context;
     quark_source source;
     if (!enter(context) || !require_action(dirac, "correlators") ||
-        !take_point_source(dirac, &source, origin, propagator, 1))
+        !take_point_source(dirac, &source, origin, propagator))
         return leave(context);
     trefoil_contraction_options options = TREFOIL_CONTRACTION_DEFAULTS;
     for (int mu = 0; mu < 4; mu++) options.origin[mu] = origin[mu];

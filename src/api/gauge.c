@@ -1,5 +1,6 @@
 #include "api/handles.h"
 #include "field/host_order.h"
+#include "field/padded.h"
 #include "gauge/heatbath.h"
 #include "gauge/observables.h"
 #include "io/gauge_file.h"
@@ -53,6 +54,28 @@ const trefoil_file_info *trefoil_gauge_file_info(const trefoil_gauge *handle)
     return handle && handle->gauge->version_read == handle->gauge->version ? &handle->gauge->file_info : NULL;
 }
 
+trefoil_status trefoil_gauge_checksum(const trefoil_gauge *gauge, char checksum[24])
+{
+    if (!gauge) return TREFOIL_ERROR_ARGUMENT;
+    trefoil_context *context = gauge->context;
+    if (enter(context) && require_given(context, checksum, "checksum") && comm_agree(&context->comm))
+        gauge_checksum(gauge->gauge, checksum);
+    return leave(context);
+}
+
+trefoil_status trefoil_gauge_seed(const trefoil_gauge *gauge, uint64_t seed, uint64_t *own_seed)
+{
+    if (!gauge) return TREFOIL_ERROR_ARGUMENT;
+    trefoil_context *context = gauge->context;
+    char checksum[24];
+    if (enter(context) && require_given(context, own_seed, "own_seed") && comm_agree(&context->comm) &&
+        gauge_checksum(gauge->gauge, checksum)) {
+        for (const char *digit = checksum; *digit; digit++) seed = 131 * seed + (unsigned char)*digit;
+        *own_seed = seed;
+    }
+    return leave(context);
+}
+
 trefoil_status trefoil_gauge_write(const trefoil_gauge *handle, const char *path,
                                    const trefoil_write_options *given)
 {
@@ -94,6 +117,15 @@ trefoil_status trefoil_gauge_export(const trefoil_gauge *handle, void *links, co
     return leave(handle->context);
 }
 
+trefoil_status trefoil_gauge_copy(trefoil_gauge *to, const trefoil_gauge *from)
+{
+    if (!to) return TREFOIL_ERROR_ARGUMENT;
+    if (enter(to->context) && require_like_gauge(to, from, "from") && to != from &&
+        gauge_require_finite(from->gauge) && gauge_begin_change(to->gauge))
+        copy_links(to->gauge->links, from->gauge->links);
+    return leave(to->context);
+}
+
 trefoil_status trefoil_gauge_randomize(trefoil_gauge *handle, uint64_t seed)
 {
     if (!handle) return TREFOIL_ERROR_ARGUMENT;
@@ -133,8 +165,9 @@ trefoil_status trefoil_gauge_heatbath(trefoil_gauge *handle, const trefoil_heatb
     if (!handle) return TREFOIL_ERROR_ARGUMENT;
     trefoil_context *context = handle->context;
     trefoil_heatbath_options options = TREFOIL_HEATBATH_DEFAULTS;
-    if (enter(context) && take_options(context, &options, sizeof options, given) &&
-        require(context, isfinite(options.beta) && options.beta >= 0,
+    if (!enter(context) || !take_options(context, &options, sizeof options, given)) return leave(context);
+    if (options.first_sweep == -1) options.first_sweep = handle->gauge->next_sweep;
+    if (require(context, isfinite(options.beta) && options.beta >= 0,
                 "beta is %g; it must be finite and not negative", options.beta) &&
         require_range(context, options.sweeps, 0, INT32_MAX, "sweeps") &&
         require_range(context, options.first_sweep, 0, INT32_MAX - options.sweeps, "first_sweep") &&

@@ -17,12 +17,12 @@ bool require_propagators(const trefoil_operator *dirac, const quark_source *sour
 }
 
 bool take_point_source(const trefoil_operator *dirac, quark_source *source, const int origin[4],
-                       const trefoil_spinor *propagators, int count)
+                       const trefoil_spinor *propagator)
 {
     if (!require_given(dirac->context, origin, "origin")) return false;
     *source = point_source_at(origin);
-    return require_propagators(dirac, source, propagators, count) &&
-           require_site(propagators->field.domain, origin, "origin");
+    return require_propagators(dirac, source, propagator, 1) &&
+           require_site(propagator->field.domain, origin, "origin");
 }
 
 bool require_any_propagator(const trefoil_operator *dirac, const trefoil_spinor *propagator, const char *name)

@@ -14,7 +14,7 @@ bool require_propagators(const trefoil_operator *dirac, const quark_source *sour
 
 /* Takes the point source at `origin`, for any operator, and checks as that. */
 bool take_point_source(const trefoil_operator *dirac, quark_source *source, const int origin[4],
-                       const trefoil_spinor *propagators, int count);
+                       const trefoil_spinor *propagator);
 
 /* The propagator of one mass from any source. */
 bool require_any_propagator(const trefoil_operator *dirac, const trefoil_spinor *propagator,

@@ -90,12 +90,3 @@ trefoil_status trefoil_results_close(trefoil_results *results)
     trefoil_context_destroy(context);
     return status;
 }
-
-trefoil_status trefoil_gauge_checksum(const trefoil_gauge *gauge, char checksum[24])
-{
-    if (!gauge) return TREFOIL_ERROR_ARGUMENT;
-    trefoil_context *context = gauge->context;
-    if (enter(context) && require_given(context, checksum, "checksum") && comm_agree(&context->comm))
-        gauge_checksum(gauge->gauge, checksum);
-    return leave(context);
-}

@@ -93,6 +93,14 @@ bool describe_shape(trefoil_context *context, trefoil_spinor_options *described,
     return true;
 }
 
+trefoil_status trefoil_spinor_dims(const trefoil_spinor *spinor, int dims[4])
+{
+    if (!spinor) return TREFOIL_ERROR_ARGUMENT;
+    if (enter(spinor->context) && require_given(spinor->context, dims, "dims"))
+        memcpy(dims, spinor->field.domain->lattice.global, 4 * sizeof *dims);
+    return leave_alone(spinor->context);
+}
+
 trefoil_status trefoil_spinor_describe(const trefoil_spinor *spinor, trefoil_spinor_options *described)
 {
     if (!spinor) return TREFOIL_ERROR_ARGUMENT;

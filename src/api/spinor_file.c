@@ -33,11 +33,3 @@ trefoil_status trefoil_spinor_load(trefoil_context *context, const char *path, c
         free(text);
     return leave(context);
 }
-
-trefoil_status trefoil_spinor_dims(const trefoil_spinor *spinor, int dims[4])
-{
-    if (!spinor) return TREFOIL_ERROR_ARGUMENT;
-    if (enter(spinor->context) && require_given(spinor->context, dims, "dims"))
-        memcpy(dims, spinor->field.domain->lattice.global, 4 * sizeof *dims);
-    return leave_alone(spinor->context);
-}

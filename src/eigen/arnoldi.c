@@ -38,7 +38,7 @@ static void divide(arnoldi_state *a, field out, field in)
     }
     for (int k = 0; k < s->block; k++) {
         s->job->result->applications += 2 * (int64_t)results[k].iterations;
-        if (results[k].outcome != TREFOIL_CONVERGED && results[k].true_residual > useless_residual)
+        if (results[k].outcome != TREFOIL_OUTCOME_CONVERGED && results[k].true_residual > useless_residual)
             report_failure(search_report(s), TREFOIL_ERROR_NUMERIC,
                            "the smallest moduli need solves, but the operator is singular, or nearly so; "
                            "change its mass");
@@ -176,7 +176,7 @@ bool arnoldi(const eigen_job *job, trefoil_spectrum_end end)
     a.eigenvectors = matrix_create(report, 1, a.search.count, a.search.count);
     if (a.coupling.data && a.eigenvectors.data) {
         if (!iterate(&a, end == TREFOIL_SMALLEST_REAL_PART ? real_part : minus_modulus))
-            job->result->outcome = TREFOIL_MAX_ITERATIONS;
+            job->result->outcome = TREFOIL_OUTCOME_MAX_ITERATIONS;
         job->result->degree = 1;
         publish(&a);
     }

@@ -106,7 +106,7 @@ static void find_missing(deflation *self, field like)
     trefoil_eigen_result result;
     if (self->state.has_partners && parity != PARITY_BOTH && self->modes[!parity].values)
         hop_modes(self, like);
-    else if (search_for_modes(self, like, &result) && result.outcome != TREFOIL_CONVERGED)
+    else if (search_for_modes(self, like, &result) && result.outcome != TREFOIL_OUTCOME_CONVERGED)
         report_warning(field_report(like), "the eigenvectors for deflation have residuals of up to %.2g",
                        result.worst_residual);
 }

@@ -257,7 +257,7 @@ static void run(lanczos_state *l)
 {
     const eigen_job *job = l->search.job;
     begin(l, find_window(&l->search));
-    if (!iterate(l)) job->result->outcome = TREFOIL_MAX_ITERATIONS;
+    if (!iterate(l)) job->result->outcome = TREFOIL_OUTCOME_MAX_ITERATIONS;
     publish_in_order(l);
     judge_residuals(job, l->search.count);
     job->result->degree = l->filter.degree;

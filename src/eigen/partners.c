@@ -66,7 +66,7 @@ static bool make_partners(const eigen_job *odd, const eigen_job *even)
 {
     field r = field_create(odd->vectors.domain, field_columns(odd->vectors, 0, 1).shape, "a spinor");
     const double tolerance = odd->options->tolerance,
-                 goal = odd->result->outcome == TREFOIL_CONVERGED
+                 goal = odd->result->outcome == TREFOIL_OUTCOME_CONVERGED
                             ? tolerance
                             : fmax(tolerance, 1e3 * odd->result->worst_residual);
     bool are_good = true;

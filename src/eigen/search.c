@@ -211,7 +211,7 @@ void judge_residuals(const eigen_job *job, int count)
     result->worst_residual = 0;
     for (size_t k = 0; k < (size_t)job->sectors * count; k++)
         if (!(job->residuals[k] <= result->worst_residual)) result->worst_residual = job->residuals[k];
-    if (result->outcome != TREFOIL_MAX_ITERATIONS)
-        result->outcome =
-            result->worst_residual <= job->options->tolerance ? TREFOIL_CONVERGED : TREFOIL_STAGNATED;
+    if (result->outcome != TREFOIL_OUTCOME_MAX_ITERATIONS)
+        result->outcome = result->worst_residual <= job->options->tolerance ? TREFOIL_OUTCOME_CONVERGED
+                                                                            : TREFOIL_OUTCOME_STAGNATED;
 }

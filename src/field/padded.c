@@ -76,7 +76,7 @@ field padded_like(field target, field padded)
 }
 
 /* A product of one factor is a copy, which takes one pass and no staging. */
-static void copy_links(field to, field from)
+void copy_links(field to, field from)
 {
     for (int mu = 0; mu < to.shape.columns; mu++) {
         const field out = field_columns(to, mu, 1);

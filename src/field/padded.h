@@ -18,3 +18,6 @@ field padded_like(field target, field padded);
 /* Copies the owned sites back, unless the two are the same memory. Without a margin, two that are not must be
  * links in double precision. */
 void field_unpad(field target, field padded);
+
+/* Between links in double precision on the same lattice, which field_copy() does not serve. */
+void copy_links(field to, field from);

@@ -67,7 +67,7 @@ static double usual_overrelaxation(const lattice *lattice, int directions)
 static trefoil_fix_result relax(const fixing *fixing, const trefoil_fix_options *options)
 {
     const double first = measure_theta(fixing);
-    trefoil_fix_result result = {TREFOIL_MAX_ITERATIONS, 0, first};
+    trefoil_fix_result result = {TREFOIL_OUTCOME_MAX_ITERATIONS, .theta = first};
     while (result.theta > options->tolerance && result.iterations < options->max_iterations) {
         const double before = result.theta, fraction = log(before / first) / log(options->tolerance / first);
         if (!report_progress(field_report(fixing->links), "fixing the gauge", fmax(fraction, 0))) break;
@@ -77,14 +77,14 @@ static trefoil_fix_result relax(const fixing *fixing, const trefoil_fix_options 
         result.theta = measure_theta(fixing);
         if (before < NEARLY_ROUNDING && result.theta >= before) break;
     }
-    if (result.iterations < options->max_iterations) result.outcome = TREFOIL_STAGNATED;
+    if (result.iterations < options->max_iterations) result.outcome = TREFOIL_OUTCOME_STAGNATED;
     return result;
 }
 
 /* Only the theta of the rotated links decides. */
 trefoil_fix_result gauge_fix(gauge *gauge, const trefoil_fix_options *options)
 {
-    if (!gauge_require_finite(gauge)) return (trefoil_fix_result){TREFOIL_STAGNATED, 0, NAN};
+    if (!gauge_require_finite(gauge)) return (trefoil_fix_result){TREFOIL_OUTCOME_STAGNATED, .theta = NAN};
     const int directions = options->condition == TREFOIL_GAUGE_COULOMB ? 3 : 4;
     fixing fixing = {.special = gauge_is_special(gauge),
                      .directions = directions,
@@ -105,7 +105,7 @@ trefoil_fix_result gauge_fix(gauge *gauge, const trefoil_fix_options *options)
         fixing.special = false;
         result.theta = measure_theta(&fixing);
     }
-    if (result.theta <= options->tolerance) result.outcome = TREFOIL_CONVERGED;
+    if (result.theta <= options->tolerance) result.outcome = TREFOIL_OUTCOME_CONVERGED;
     field_release(&fixing.rotation);
     field_release(&fixing.links);
     return result;

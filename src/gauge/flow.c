@@ -19,12 +19,13 @@ static trefoil_flow_point measure(const evolution *flow, double t)
     device_launch(&launch);
     double sums[3][STRENGTH_SUMS], total[STRENGTH_SUMS] = {0};
     if (!device_read_sums(field_device(planes), *sums, 3 * STRENGTH_SUMS))
-        return (trefoil_flow_point){t, NAN, NAN, NAN};
+        return (trefoil_flow_point){t, .plaquette = NAN, .energy = NAN, .charge = NAN};
     for (int n = 0; n < 3 * STRENGTH_SUMS; n++)
         total[n % STRENGTH_SUMS] += sums[n / STRENGTH_SUMS][n % STRENGTH_SUMS];
     const double sites = (double)planes.domain->lattice.global_sites;
-    return (trefoil_flow_point){t, total[SUM_PLAQUETTE] / (6 * 3 * sites), total[SUM_ENERGY] / sites,
-                                total[SUM_CHARGE] / (4 * M_PI * M_PI)};
+    return (trefoil_flow_point){t, .plaquette = total[SUM_PLAQUETTE] / (6 * 3 * sites),
+                                .energy = total[SUM_ENERGY] / sites,
+                                .charge = total[SUM_CHARGE] / (4 * M_PI * M_PI)};
 }
 
 /* Lüscher's third-order scheme. Each exponent needs only the one before it. No launch overwrites what it

@@ -58,7 +58,9 @@ bool gauge_export_sites(const gauge *gauge, int64_t first, int64_t count, double
 
 void gauge_randomize(gauge *gauge, uint64_t seed)
 {
-    if (gauge_begin_change(gauge)) set_links(gauge->links, true, seed);
+    if (!gauge_begin_change(gauge)) return;
+    set_links(gauge->links, true, seed);
+    gauge->next_sweep = 0;
 }
 
 bool gauge_begin_change(gauge *gauge)

@@ -9,6 +9,7 @@ typedef struct {
     uint64_t version_found_finite, version_found_special;
     uint64_t version_read; /* at which `file_info` held */
     trefoil_file_info file_info;
+    int next_sweep; /* of the heatbath's random numbers */
 } gauge;
 
 /* The usual counts, for a product of two links and for adding a staple to a sum. */

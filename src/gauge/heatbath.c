@@ -31,6 +31,7 @@ bool gauge_heatbath(gauge *gauge, const trefoil_heatbath_options *options)
         for (int pass = 0; pass <= options->overrelaxations; pass++)
             update_all_links(links, options, options->first_sweep + done, pass > 0);
         device_synchronize(field_device(links));
+        gauge->next_sweep = options->first_sweep + done + 1;
     }
     field_unpad(gauge->links, links);
     field_release(&links);

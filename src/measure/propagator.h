@@ -21,6 +21,6 @@ static inline int flavours_of(const dirac_operator *dirac)
 field_shape propagator_shape(const dirac_operator *dirac);
 field_shape propagator_shape_for(const dirac_operator *dirac, const quark_source *source);
 
-/* As trefoil_propagator() and trefoil_source_solve(), for valid arguments. */
+/* As trefoil_point_propagator() and trefoil_source_solve(), for valid arguments. */
 bool solve_propagator(const propagator_job *job);
 bool solve_propagators(const propagator_job *job, const double *masses, int mass_count);

@@ -22,7 +22,7 @@ static level *level_at(hierarchy *self, int depth)
 static int common_unit(const trefoil_multigrid_options *choices)
 {
     int all = 0;
-    for (int depth = 0; depth + 1 < choices->levels; depth++) all |= choices->vectors[depth];
+    for (int depth = 0; depth + 1 < choices->levels; depth++) all |= choices->null_vectors[depth];
     return all & -all;
 }
 
@@ -33,7 +33,7 @@ static void add_level(hierarchy *self, int depth)
     above->rows = grouped_rows(&above->grid, above->block);
     above->next = level_at(self, depth);
     coarse_open(&self->coarse[depth - 1], &self->space,
-                coarser_grid(&above->grid, above->block, self->choices.vectors[depth - 1]));
+                coarser_grid(&above->grid, above->block, self->choices.null_vectors[depth - 1]));
     if (depth == 1)
         fine_map_aggregates(&self->fine);
     else
@@ -108,11 +108,11 @@ void hierarchy_build(hierarchy *self, field vectors, bool whole_transfers)
     for (int depth = 0; depth + 1 < self->choices.levels; depth++) {
         level *above = level_at(self, depth);
         const field unknowns = field_parity(own, PARITY_EVEN);
-        make_transfer(above, unknowns, self->choices.passes);
+        make_transfer(above, unknowns, self->choices.gram_schmidt_passes);
         coarsen_operator(above);
         if (!whole_transfers) release_transfer(above, 1);
         const field made = above->next->next
-                               ? find_next_vectors(above, unknowns, self->choices.vectors[depth + 1])
+                               ? find_next_vectors(above, unknowns, self->choices.null_vectors[depth + 1])
                                : (field){0};
         field_release(&own);
         own = made;

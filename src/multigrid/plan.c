@@ -129,7 +129,7 @@ static bool plan_vectors(report *report, int *vectors, int usual, const level_gr
 static bool is_given(const trefoil_multigrid_options *choices, int depth)
 {
     const int *block = choices->blocks[depth];
-    return choices->vectors[depth] || block[0] || block[1] || block[2] || block[3];
+    return choices->null_vectors[depth] || block[0] || block[1] || block[2] || block[3];
 }
 
 static int levels_given(const trefoil_multigrid_options *choices)
@@ -171,10 +171,10 @@ static bool plan_levels(trefoil_multigrid_options *choices, const domain *domain
            (!choices->levels && depth + 1 < TREFOIL_MAX_LEVELS && deserves_next_level(&grid));
          depth++) {
         if (!plan_block(report, choices->blocks[depth], &grid, depth) ||
-            !plan_vectors(report, &choices->vectors[depth], usual_vectors, &grid, choices->blocks[depth],
+            !plan_vectors(report, &choices->null_vectors[depth], usual_vectors, &grid, choices->blocks[depth],
                           depth))
             return false;
-        grid = coarser_grid(&grid, choices->blocks[depth], choices->vectors[depth]);
+        grid = coarser_grid(&grid, choices->blocks[depth], choices->null_vectors[depth]);
         if (whole_entries(&grid) >= 1 << 30)
             return report_failure(report, TREFOIL_ERROR_ARGUMENT,
                                   "level %d is too large; it needs larger blocks", depth + 1);
@@ -200,7 +200,7 @@ bool plan_multigrid(trefoil_multigrid_options *choices, const domain *domain, qu
                               "multigrid takes at most %d sites for each process", MOST_SITES);
     if (!plan_levels(choices, domain)) return false;
     if (!choices->setup_steps) choices->setup_steps = choose_setup_steps(quark);
-    if (!choices->passes) choices->passes = 1;
+    if (!choices->gram_schmidt_passes) choices->gram_schmidt_passes = 1;
     if (!choices->cycle_steps) choices->cycle_steps = 6;
     if (choices->coarse_tolerance == 0) choices->coarse_tolerance = 0.2;
     if (!choices->coarse_iterations) choices->coarse_iterations = 200;

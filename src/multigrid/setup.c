@@ -136,7 +136,7 @@ static void adopt_vectors(setup *self)
 bool setup_build(setup *self, const trefoil_multigrid_options *options, field vectors)
 {
     trefoil_multigrid_options given = *options;
-    if (vectors.domain) given.vectors[0] = vectors.shape.columns;
+    if (vectors.domain) given.null_vectors[0] = vectors.shape.columns;
     trefoil_multigrid_options choices = given;
     if (!agree(self) || !plan_multigrid(&choices, domain_of(self), present_quark(self))) {
         field_release(&vectors);
@@ -149,7 +149,7 @@ bool setup_build(setup *self, const trefoil_multigrid_options *options, field ve
         vectors.domain
             ? vectors
             : field_create(domain_of(self),
-                           reshaped(spinor_shape(4, 1), STORAGE_HALF, PARITY_EVEN, choices.vectors[0]),
+                           reshaped(spinor_shape(4, 1), STORAGE_HALF, PARITY_EVEN, choices.null_vectors[0]),
                            "near-null vectors");
     self->levels = hierarchy_create((wilson_type *)self->dirac, &choices);
     if (self->levels) (vectors.domain ? adopt_vectors : find_vectors)(self);

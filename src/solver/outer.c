@@ -220,8 +220,8 @@ void give_up(outer_solve *s)
         assess(s, column);
         if (!column->finished)
             column->result.outcome = column->result.iterations >= s->options->max_iterations
-                                         ? TREFOIL_MAX_ITERATIONS
-                                         : TREFOIL_STAGNATED;
+                                         ? TREFOIL_OUTCOME_MAX_ITERATIONS
+                                         : TREFOIL_OUTCOME_STAGNATED;
         column->finished = true;
     }
 }

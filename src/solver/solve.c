@@ -59,7 +59,7 @@ static void begin_results(mixed_solve *s, const solve_job *job)
                                         .final_precision = precision};
     for (int k = 0; k < s->outer.count; k++) {
         s->outer.columns[k].result = job->continues ? job->results[k] : fresh;
-        s->outer.columns[k].result.outcome = TREFOIL_CONVERGED;
+        s->outer.columns[k].result.outcome = TREFOIL_OUTCOME_CONVERGED;
     }
 }
 

@@ -223,10 +223,10 @@ static void assert_no_operand(trefoil_operator *dirac, reference_shape right, re
 static void assert_no_propagator(trefoil_operator *dirac, reference_shape shape, int columns)
 {
     const trefoil_channel pion = TREFOIL_CHANNEL_G5;
-    assert_refused(trefoil_propagator(dirac, origin, NULL, shaped(shape, columns), results));
-    assert_refused(
-        trefoil_propagators(dirac, (double[]){1, 2}, 2, origin, NULL, shaped(shape, 2 * columns), results));
-    assert_refused(trefoil_correlators(dirac, origin, shaped(shape, columns), &pion, 1, numbers));
+    assert_refused(trefoil_point_propagator(dirac, origin, NULL, shaped(shape, columns), results));
+    assert_refused(trefoil_source_solve(dirac, (double[]){1, 2}, 2, point_at(origin), NULL,
+                                        shaped(shape, 2 * columns), results));
+    assert_refused(trefoil_point_correlators(dirac, origin, shaped(shape, columns), &pion, 1, numbers));
 }
 
 static void check_shapes(trefoil_operator_options options)
@@ -250,7 +250,7 @@ static void check_channels(trefoil_operator_options options)
     trefoil_spinor *propagator = make_spinor_like(noise_for_propagators(dirac, tiny_lattice, 1));
     for (trefoil_channel channel = 0; channel <= TREFOIL_CHANNEL_MIDPOINT + 1; channel++)
         if (!(expectations[options.action].info.channels >> channel & 1))
-            assert_fails(trefoil_correlators(dirac, origin, propagator, &channel, 1, numbers),
+            assert_fails(trefoil_point_correlators(dirac, origin, propagator, &channel, 1, numbers),
                          TREFOIL_ERROR_ARGUMENT, "channel");
 }
 
@@ -291,14 +291,17 @@ static void wrong_shifts_and_masses_are_refused(void)
     options.solver = TREFOIL_SOLVER_BICGSTAB;
     assert_refused(trefoil_solve_shifted(dirac, numbers, 2, x, b, &options, results));
 
-    assert_fails(trefoil_propagators(dirac, wrong_shifts[1], 2, origin, NULL, shaped(shape, 6), results),
-                 TREFOIL_ERROR_ARGUMENT, "mass");
-    assert_refused(trefoil_propagators(dirac, NULL, 2, origin, NULL, shaped(shape, 6), results));
-    assert_refused(trefoil_propagators(dirac, numbers, -1, origin, NULL, shaped(shape, 6), results));
+    assert_fails(
+        trefoil_source_solve(dirac, wrong_shifts[1], 2, point_at(origin), NULL, shaped(shape, 6), results),
+        TREFOIL_ERROR_ARGUMENT, "mass");
+    assert_refused(trefoil_source_solve(dirac, NULL, 2, point_at(origin), NULL, shaped(shape, 6), results));
+    assert_refused(
+        trefoil_source_solve(dirac, numbers, -1, point_at(origin), NULL, shaped(shape, 6), results));
     assert_int_equal(trefoil_operator_set_mass(NULL, 1), TREFOIL_ERROR_ARGUMENT);
     assert_int_equal(trefoil_operator_shapes(NULL, NULL, NULL), TREFOIL_ERROR_ARGUMENT);
     assert_int_equal(trefoil_solve_shifted(NULL, numbers, 2, x, b, NULL, results), TREFOIL_ERROR_ARGUMENT);
-    assert_int_equal(trefoil_propagators(NULL, numbers, 2, origin, NULL, x, results), TREFOIL_ERROR_ARGUMENT);
+    assert_int_equal(trefoil_source_solve(NULL, numbers, 2, point_at(origin), NULL, x, results),
+                     TREFOIL_ERROR_ARGUMENT);
 }
 
 int main(void)

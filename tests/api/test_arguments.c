@@ -70,6 +70,8 @@ static void null_contexts_and_gauge_fields(void)
     assert_refused_silently(trefoil_gauge_dims(NULL, dims));
     assert_refused_silently(trefoil_gauge_import(NULL, numbers, NULL));
     assert_refused_silently(trefoil_gauge_export(NULL, numbers, NULL));
+    assert_refused_silently(trefoil_gauge_copy(NULL, NULL));
+    assert_refused_silently(trefoil_gauge_seed(NULL, 1, &(uint64_t){0}));
     assert_refused_silently(trefoil_gauge_randomize(NULL, 1));
     assert_refused_silently(trefoil_gauge_plaquette(NULL, numbers));
     assert_refused_silently(trefoil_gauge_link_trace(NULL, numbers));
@@ -94,8 +96,8 @@ static void null_spinors_and_operators(void)
     assert_refused_silently(trefoil_operator_apply(NULL, TREFOIL_PART_FULL, false, columns(1), columns(1)));
     assert_refused_silently(trefoil_solve(NULL, columns(1), columns(1), NULL, results));
     assert_refused_silently(trefoil_guess(NULL, columns(1), columns(1), columns(1)));
-    assert_refused_silently(trefoil_propagator(NULL, origin, NULL, columns(12), results));
-    assert_refused_silently(trefoil_correlators(NULL, origin, columns(12), &pion, 1, numbers));
+    assert_refused_silently(trefoil_point_propagator(NULL, origin, NULL, columns(12), results));
+    assert_refused_silently(trefoil_point_correlators(NULL, origin, columns(12), &pion, 1, numbers));
 }
 
 static void null_arrays_and_results(void)
@@ -110,6 +112,9 @@ static void null_arrays_and_results(void)
     assert_refused(trefoil_gauge_dims(gauge, NULL));
     assert_refused(trefoil_gauge_import(gauge, NULL, NULL));
     assert_refused(trefoil_gauge_export(gauge, NULL, NULL));
+    assert_refused(trefoil_gauge_copy(gauge, NULL));
+    assert_refused(trefoil_gauge_copy(gauge, make_gauge(tiny_lattice)));
+    assert_refused(trefoil_gauge_seed(gauge, 1, NULL));
     assert_refused(trefoil_gauge_plaquette(gauge, NULL));
     assert_refused(trefoil_gauge_polyakov(gauge, NULL));
     assert_refused(trefoil_operator_create(gauge, NULL, NULL));
@@ -122,9 +127,9 @@ static void null_arrays_and_results(void)
     assert_refused(trefoil_block_axpy(NULL, x, columns(1)));
     assert_refused(trefoil_block_dot(x, x, NULL));
     assert_refused(trefoil_solve(wilson(), x, columns(1), NULL, NULL));
-    assert_refused(trefoil_propagator(wilson(), NULL, NULL, columns(12), results));
-    assert_refused(trefoil_correlators(wilson(), origin, columns(12), NULL, 1, numbers));
-    assert_refused(trefoil_correlators(wilson(), origin, columns(12), &pion, 1, NULL));
+    assert_refused(trefoil_point_propagator(wilson(), NULL, NULL, columns(12), results));
+    assert_refused(trefoil_point_correlators(wilson(), origin, columns(12), NULL, 1, numbers));
+    assert_refused(trefoil_point_correlators(wilson(), origin, columns(12), &pion, 1, NULL));
 }
 
 static void assert_no_pair(trefoil_operator *dirac, trefoil_spinor *x, trefoil_spinor *y)
@@ -183,10 +188,11 @@ static void fields_that_do_not_fit_the_operator(void)
     assert_refused(trefoil_operator_apply(dirac, 99, false, columns(1), columns(1)));
     assert_refused(trefoil_solve(dirac, in_single(1), in_single(1), NULL, results));
     assert_refused(trefoil_solve(dirac, on_parity(TREFOIL_PARITY_EVEN), even, NULL, results));
-    assert_refused(trefoil_propagator(dirac, origin, NULL, columns(11), results));
-    assert_refused(trefoil_propagator(dirac, origin, NULL, in_single(12), results));
-    assert_refused(trefoil_correlators(dirac, origin, columns(3), &pion, 1, numbers));
-    assert_refused(trefoil_correlators(dirac, origin, make_spinor(uneven_lattice, 12), &pion, 1, numbers));
+    assert_refused(trefoil_point_propagator(dirac, origin, NULL, columns(11), results));
+    assert_refused(trefoil_point_propagator(dirac, origin, NULL, in_single(12), results));
+    assert_refused(trefoil_point_correlators(dirac, origin, columns(3), &pion, 1, numbers));
+    assert_refused(
+        trefoil_point_correlators(dirac, origin, make_spinor(uneven_lattice, 12), &pion, 1, numbers));
 }
 
 static void fields_that_overlap(void)
@@ -212,14 +218,15 @@ static void indices_out_of_range(void)
         assert_refused(trefoil_spinor_view(x, ranges[r][0], ranges[r][1], &view));
     for (int s = 0; s < COUNT(outside); s++) {
         assert_refused(trefoil_spinor_point_source(x, outside[s], 0));
-        assert_refused(trefoil_propagator(wilson(), outside[s], NULL, columns(12), results));
-        assert_refused(trefoil_correlators(wilson(), outside[s], columns(12), &pion, 1, numbers));
+        assert_refused(trefoil_point_propagator(wilson(), outside[s], NULL, columns(12), results));
+        assert_refused(trefoil_point_correlators(wilson(), outside[s], columns(12), &pion, 1, numbers));
     }
     assert_refused(trefoil_spinor_point_source(x, origin, -1));
     assert_refused(trefoil_spinor_point_source(x, origin, 10));
     assert_refused(trefoil_spinor_point_source(x, origin, INT_MAX));
-    assert_refused(trefoil_correlators(wilson(), origin, columns(12), &(trefoil_channel){99}, 1, numbers));
-    assert_refused(trefoil_correlators(wilson(), origin, columns(12), &pion, -1, numbers));
+    assert_refused(
+        trefoil_point_correlators(wilson(), origin, columns(12), &(trefoil_channel){99}, 1, numbers));
+    assert_refused(trefoil_point_correlators(wilson(), origin, columns(12), &pion, -1, numbers));
 }
 
 static void no_columns_are_no_work(void)

@@ -82,8 +82,8 @@ static void progress_can_interrupt_a_heatbath(void)
 static trefoil_status propagate(const twin_operator *twin)
 {
     trefoil_solve_result results[12];
-    return trefoil_propagator(twin->dirac, (int[]){0, 0, 0, 0}, NULL, make_spinor(twin->lattice, 12),
-                              results);
+    return trefoil_point_propagator(twin->dirac, (int[]){0, 0, 0, 0}, NULL, make_spinor(twin->lattice, 12),
+                                    results);
 }
 
 static void progress_can_interrupt_a_propagator(void)

@@ -1,5 +1,6 @@
 #include "support/ballast.h"
 #include "support/multigrids.h"
+#include "support/propagators.h"
 #include "support/shifted_solves.h"
 
 #include <malloc.h>
@@ -151,11 +152,11 @@ static trefoil_status solve_masses(trefoil_operator *dirac, reference_lattice la
     trefoil_solve_result *results = kept_memory(shape.columns, sizeof *results);
     trefoil_status status = trefoil_spinor_create(test_context(), lattice.extent, &shape, &propagators);
     if (!status)
-        status = trefoil_propagators(dirac, masses, COUNT(masses), (int[]){0, 1, 0, 0}, &options, propagators,
-                                     results);
+        status = trefoil_source_solve(dirac, masses, COUNT(masses), point_at((int[]){0, 1, 0, 0}), &options,
+                                      propagators, results);
     if (status) assert_fails(status, TREFOIL_ERROR_MEMORY, "bytes");
     trefoil_spinor_destroy(propagators);
-    for (int j = 0; j < shape.columns; j++) *figure += results[j].outcome == TREFOIL_CONVERGED;
+    for (int j = 0; j < shape.columns; j++) *figure += results[j].outcome == TREFOIL_OUTCOME_CONVERGED;
     return status;
 }
 

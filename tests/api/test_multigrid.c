@@ -14,10 +14,10 @@ static void assert_same_choices(trefoil_multigrid_options actual, trefoil_multig
 {
     assert_int_equal(actual.levels, expected.levels);
     assert_memory_equal(actual.blocks, expected.blocks, sizeof actual.blocks);
-    assert_memory_equal(actual.vectors, expected.vectors, sizeof actual.vectors);
+    assert_memory_equal(actual.null_vectors, expected.null_vectors, sizeof actual.null_vectors);
     assert_int_equal(actual.setup_steps, expected.setup_steps);
     assert_int_equal(actual.refinements, expected.refinements);
-    assert_int_equal(actual.passes, expected.passes);
+    assert_int_equal(actual.gram_schmidt_passes, expected.gram_schmidt_passes);
     assert_int_equal(actual.cycle_steps, expected.cycle_steps);
     assert_near(actual.coarse_tolerance, expected.coarse_tolerance, 0);
     assert_int_equal(actual.coarse_iterations, expected.coarse_iterations);
@@ -42,13 +42,13 @@ static void refuse_blocks(trefoil_operator *dirac)
 static void refuse_vectors(trefoil_operator *dirac)
 {
     trefoil_multigrid_options options = small_multigrid(2);
-    options.vectors[0] = 6;
+    options.null_vectors[0] = 6;
     assert_set_up_refused(dirac, options, "a multiple of 4 from 4 to 64");
     memcpy(options.blocks[0], (int[]){1, 3, 1, 1}, sizeof options.blocks[0]);
-    options.vectors[0] = 20;
+    options.null_vectors[0] = 20;
     assert_set_up_refused(dirac, options, "a multiple of 4 from 4 to 16");
     options = small_multigrid(3);
-    options.vectors[1] = 12;
+    options.null_vectors[1] = 12;
     assert_set_up_refused(dirac, options, "level 1 has 12 vectors");
     assert_set_up_refused(dirac, options, "from 4 to 8");
 }
@@ -80,14 +80,14 @@ static void each_option_out_of_range_is_named(void)
         {"levels", {.levels = TREFOIL_MAX_LEVELS + 1}},
         {"block", {.blocks = {{-2}}}},
         {"block", {.blocks = {[2] = {[3] = TREFOIL_MAX_EXTENT + 1}}}},
-        {"vectors", {.vectors = {-4}}},
-        {"vectors", {.vectors = {[2] = TREFOIL_MAX_NULL_VECTORS + 4}}},
+        {"null_vectors", {.null_vectors = {-4}}},
+        {"null_vectors", {.null_vectors = {[2] = TREFOIL_MAX_NULL_VECTORS + 4}}},
         {"setup_steps", {.setup_steps = -1}},
         {"setup_steps", {.setup_steps = INT32_MAX}},
         {"refinements", {.refinements = -1}},
         {"refinements", {.refinements = INT32_MAX}},
-        {"passes", {.passes = -1}},
-        {"passes", {.passes = INT32_MAX}},
+        {"gram_schmidt_passes", {.gram_schmidt_passes = -1}},
+        {"gram_schmidt_passes", {.gram_schmidt_passes = INT32_MAX}},
         {"cycle_steps", {.cycle_steps = -1}},
         {"cycle_steps", {.cycle_steps = INT32_MAX}},
         {"coarse_tolerance", {.coarse_tolerance = -0.1}},
@@ -171,13 +171,13 @@ static void given_choices_are_kept_and_the_rest_filled_in(void)
     const twin_operator twin = make_compressed_twin(tiny_lattice);
     trefoil_multigrid_options options = default_multigrid;
     options.blocks[0][3] = 1;
-    options.vectors[0] = options.vectors[1] = 4;
+    options.null_vectors[0] = options.null_vectors[1] = 4;
     options.setup_steps = 3;
     set_up(&twin, options);
     const trefoil_multigrid_options choices = choices_of(twin.dirac);
     assert_int_equal(choices.levels, 3);
     assert_int_equal(choices.blocks[0][3], 1);
-    assert_int_equal(choices.vectors[1], 4);
+    assert_int_equal(choices.null_vectors[1], 4);
     assert_int_equal(choices.setup_steps, 3);
     set_up(&twin, choices);
     assert_same_choices(choices_of(twin.dirac), choices);
@@ -188,14 +188,14 @@ static void members_beyond_the_size_are_neither_read_nor_written(void)
 {
     const twin_operator twin = make_compressed_twin(tiny_lattice);
     trefoil_multigrid_options older = small_multigrid(2);
-    older.size = offsetof(trefoil_multigrid_options, passes);
-    older.passes = -1;
+    older.size = offsetof(trefoil_multigrid_options, gram_schmidt_passes);
+    older.gram_schmidt_passes = -1;
     set_up(&twin, older);
     older.levels = 0;
     assert_ok(trefoil_multigrid_describe(twin.dirac, &older, NULL));
-    assert_int_equal(older.size, offsetof(trefoil_multigrid_options, passes));
+    assert_int_equal(older.size, offsetof(trefoil_multigrid_options, gram_schmidt_passes));
     assert_int_equal(older.levels, 2);
-    assert_int_equal(older.passes, -1);
+    assert_int_equal(older.gram_schmidt_passes, -1);
 }
 
 int main(void)

@@ -76,7 +76,7 @@ static void wrong_heatbath_options(void)
     wrong[2].beta = -1;
     wrong[3].sweeps = -1;
     wrong[4].overrelaxations = -1;
-    wrong[5].first_sweep = -1;
+    wrong[5].first_sweep = -2;
     for (int k = 0; k < COUNT(wrong); k++)
         assert_entry_refused(k, trefoil_gauge_heatbath(make_gauge(small_lattice), &wrong[k]));
 }
@@ -122,7 +122,8 @@ static void wrong_solver_options(void)
     for (int k = 0; k < COUNT(wrong); k++) {
         assert_entry_refused(k,
                              trefoil_solve(twin.dirac, x, make_spinor(twin.lattice, 12), &wrong[k], results));
-        assert_entry_refused(k, trefoil_propagator(twin.dirac, (int[]){0, 0, 0, 0}, &wrong[k], x, results));
+        assert_entry_refused(
+            k, trefoil_point_propagator(twin.dirac, (int[]){0, 0, 0, 0}, &wrong[k], x, results));
     }
 }
 

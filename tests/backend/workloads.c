@@ -109,8 +109,8 @@ unsigned long correlator_workload(void)
     static const trefoil_channel channels[] = {TREFOIL_CHANNEL_GX, TREFOIL_CHANNEL_NUCLEON};
     size_t count = (size_t)COUNT(channels) * tuned_lattice.extent[3];
     double *correlators = kept_memory(count, sizeof *correlators);
-    assert_ok(trefoil_correlators(clover_operator(), origin, noise(12, TREFOIL_PRECISION_DOUBLE, 1), channels,
-                                  COUNT(channels), correlators));
+    assert_ok(trefoil_point_correlators(clover_operator(), origin, noise(12, TREFOIL_PRECISION_DOUBLE, 1),
+                                        channels, COUNT(channels), correlators));
     return byte_checksum(0, correlators, count * sizeof *correlators);
 }
 
@@ -141,7 +141,8 @@ unsigned long shift_workload(void)
     trefoil_spinor *propagators =
         make_spinor_like(noise_for_propagators(dirac, tuned_lattice, COUNT(masses)));
     trefoil_solve_result results[3 * COUNT(masses)];
-    assert_ok(trefoil_propagators(dirac, masses, COUNT(masses), origin, &options, propagators, results));
+    assert_ok(
+        trefoil_source_solve(dirac, masses, COUNT(masses), point_at(origin), &options, propagators, results));
     solution found = {download_spinor(propagators, tuned_lattice), results};
     assert_converged(found, options.tolerance);
     return spinor_checksum(0, found.x);

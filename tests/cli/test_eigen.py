@@ -120,7 +120,7 @@ class Deflation(CommandTest):
         self.generate()
         words = f"propagator field {CLOVER} {SMALL_MULTIGRID} --coarse-iterations 1"
         plain, deflated = self.result(words), self.result(f"{words} --deflate 8")
-        self.assertEqual(deflated["multigrid"]["deflate"], 8)
+        self.assertEqual(deflated["multigrid"]["coarse_modes"], 8)
         self.assertNotIn("deflation", deflated)
         self.assert_close(pion(deflated), pion(plain), 1e-7)
         self.assert_refused(f"{words} --deflate 129", 1, "only 128 dimensions")

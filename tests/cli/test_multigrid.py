@@ -26,15 +26,15 @@ class Multigrid(CommandTest):
             "refinements": 1,
             "gram_schmidt_passes": 2,
             "cycle_steps": 4,
-            "coarse_tol": 0.25,
             "coarse_iterations": 8,
             "coarse_twist": 1.5,
         }
         options = [f"--{key.replace('_', '-')}={value}" for key, value in numbers.items()]
-        options += ["--blocks", "2,2,2,2 / 1, 1, 2, 2", "--null-vectors", "8, 4"]
+        options += ["--blocks", "2,2,2,2 / 1, 1, 2, 2", "--null-vectors", "8, 4", "--coarse-tol", "0.25"]
         result = self.result("propagator field --action twisted --kappa 0.11 --mu 0.1 --tol 1e-4", *options)
         lists = {"blocks": [[2, 2, 2, 2], [1, 1, 2, 2]], "null_vectors": [8, 4]}
-        self.assertEqual(result["multigrid"], numbers | lists | {"deflate": 0, "setups": 1})
+        others = {"coarse_tolerance": 0.25, "coarse_modes": 0, "setups": 1}
+        self.assertEqual(result["multigrid"], numbers | lists | others)
 
     def test_table_shows_the_choices(self) -> None:
         text = self.run_command(f"{SOLVE} {SMALL_MULTIGRID}").stdout

@@ -81,8 +81,8 @@ static void a_null_argument_of_a_spinor_call_on_one_rank(void)
     assert_all_refuse(trefoil_block_dot(x, y, NULL_ON_LAST(values)));
     assert_all_refuse(trefoil_operator_apply(twin.dirac, TREFOIL_PART_FULL, false, x, NULL_ON_LAST(y)));
     assert_all_refuse(trefoil_solve(twin.dirac, x, y, NULL, NULL_ON_LAST(results)));
-    assert_all_refuse(trefoil_propagator(twin.dirac, NULL_ON_LAST(origin), NULL, x, results));
-    assert_all_refuse(trefoil_correlators(twin.dirac, origin, x, &pion, 1, NULL_ON_LAST(values)));
+    assert_all_refuse(trefoil_point_propagator(twin.dirac, NULL_ON_LAST(origin), NULL, x, results));
+    assert_all_refuse(trefoil_point_correlators(twin.dirac, origin, x, &pion, 1, NULL_ON_LAST(values)));
     assert_still_solves(&twin);
 }
 

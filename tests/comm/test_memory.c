@@ -72,7 +72,7 @@ static bool solve_plainly(reference_lattice lattice, const char *path)
 static bool solve_after_refinement(reference_lattice lattice, const char *path)
 {
     trefoil_multigrid_options choices = small_multigrid(2);
-    choices.vectors[0] = 8;
+    choices.null_vectors[0] = 8;
     choices.refinements = 1;
     return solve_on_links(lattice, path, &choices, TREFOIL_SOLVER_MULTIGRID);
 }

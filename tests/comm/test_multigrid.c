@@ -68,7 +68,7 @@ static void the_rules_find_blocks_for_odd_local_extents(void)
 {
     const twin_operator twin = make_compressed_twin(use_row(3, (reference_lattice){{2, 2, 2, 6}}));
     trefoil_multigrid_options options = default_multigrid;
-    options.vectors[0] = 4;
+    options.null_vectors[0] = 4;
     options.setup_steps = 8;
     set_up(&twin, options);
     assert_as_undivided(&twin);

@@ -30,7 +30,7 @@ static void deflate(const twin_operator *twin, int count, double tolerance)
     trefoil_eigen_result result;
     options.tolerance = tolerance;
     assert_ok(trefoil_deflation_setup(twin->dirac, count, &options, &result));
-    assert_int_equal(result.outcome, TREFOIL_CONVERGED);
+    assert_int_equal(result.outcome, TREFOIL_OUTCOME_CONVERGED);
 }
 
 static int most_iterations(solution found)

@@ -75,19 +75,19 @@ static void falling_short_is_reported(void)
     trefoil_eigen_options options = default_search;
     options.max_restarts = options.max_degree = 1;
     trefoil_eigen_result result = find_eigenvectors(&twin, 6, options).result;
-    assert_int_equal(result.outcome, TREFOIL_MAX_ITERATIONS);
+    assert_int_equal(result.outcome, TREFOIL_OUTCOME_MAX_ITERATIONS);
     assert_true(result.worst_residual > 1e-6);
     assert_ok(trefoil_arnoldi(twin.dirac, TREFOIL_LARGEST_MODULUS, 6, &options, NULL, NULL, NULL, &result));
-    assert_int_equal(result.outcome, TREFOIL_MAX_ITERATIONS);
+    assert_int_equal(result.outcome, TREFOIL_OUTCOME_MAX_ITERATIONS);
 
     options = default_search;
     options.tolerance = 1e-30;
     result = find_eigenvectors(&twin, 6, options).result;
-    assert_int_equal(result.outcome, TREFOIL_STAGNATED);
+    assert_int_equal(result.outcome, TREFOIL_OUTCOME_STAGNATED);
     assert_at_most(result.worst_residual, 1e-11);
     assert_at_most(result.restarts, 100);
     assert_ok(trefoil_arnoldi(twin.dirac, TREFOIL_LARGEST_MODULUS, 2, &options, NULL, NULL, NULL, &result));
-    assert_int_equal(result.outcome, TREFOIL_STAGNATED);
+    assert_int_equal(result.outcome, TREFOIL_OUTCOME_STAGNATED);
 }
 
 static void more_than_the_space_holds_is_refused(void)
@@ -218,9 +218,9 @@ static void tuned_kernels_converge(void)
     const twin_operator twin = make_rough_twin(tuned_lattice, action_options(TREFOIL_ACTION_HISQ));
     trefoil_eigen_options options = default_search;
     options.block = 4;
-    assert_int_equal(find_eigenvectors(&twin, 12, options).result.outcome, TREFOIL_CONVERGED);
+    assert_int_equal(find_eigenvectors(&twin, 12, options).result.outcome, TREFOIL_OUTCOME_CONVERGED);
     assert_int_equal(find_laplacian_eigenvectors(twin.reference.gauge, 3, 6, options).result.outcome,
-                     TREFOIL_CONVERGED);
+                     TREFOIL_OUTCOME_CONVERGED);
 }
 
 int main(void)

@@ -36,7 +36,7 @@ static seed_list prepare_setups(void)
     twin = make_compressed_twin((reference_lattice){{2, 2, 2, 2}});
     seed_list seeds = {0};
     trefoil_multigrid_options options = small_multigrid(2);
-    for (; options.vectors[0] <= 8; options.vectors[0] += 4) {
+    for (; options.null_vectors[0] <= 8; options.null_vectors[0] += 4) {
         set_up(&twin, options);
         assert_ok(trefoil_multigrid_save(twin.dirac, input_path));
         seeds.files[seeds.count++] = blob_load(input_path);

@@ -43,13 +43,14 @@ static void falling_short_is_a_result(void)
     trefoil_fix_result result;
     options.max_iterations = 3;
     assert_ok(trefoil_gauge_fix(gauge, &options, &result));
-    assert_true(result.outcome == TREFOIL_MAX_ITERATIONS && result.iterations == 3 && result.theta > 1e-6);
+    assert_true(result.outcome == TREFOIL_OUTCOME_MAX_ITERATIONS && result.iterations == 3 &&
+                result.theta > 1e-6);
     assert_near(result.theta, reference_theta(download_gauge(gauge), 4), 1e-13);
 
     options.max_iterations = INT32_MAX;
     options.tolerance = 1e-60;
     assert_ok(trefoil_gauge_fix(gauge, &options, &result));
-    assert_true(result.outcome == TREFOIL_STAGNATED && result.iterations < 2000);
+    assert_true(result.outcome == TREFOIL_OUTCOME_STAGNATED && result.iterations < 2000);
     assert_at_most(result.theta, 1e-28);
 }
 

@@ -83,6 +83,15 @@ static void first_sweep_continues_the_stream(void)
     assert_near(gauge_distance(updated(start, sweeps_from(0, 0)), start), 0, 0);
 }
 
+static void calls_in_a_loop_make_one_chain(void)
+{
+    reference_gauge start = smooth_links(small_lattice);
+    trefoil_gauge *gauge = upload_gauge(start), *copy = make_gauge(small_lattice);
+    for (int sweep = 0; sweep < 3; sweep++) assert_ok(trefoil_gauge_heatbath(gauge, NULL));
+    assert_ok(trefoil_gauge_copy(copy, gauge));
+    assert_near(gauge_distance(download_gauge(copy), updated(start, sweeps_from(0, 3))), 0, 0);
+}
+
 static void check_overrelaxation(reference_lattice lattice)
 {
     trefoil_heatbath_options options = default_heatbath;
@@ -138,6 +147,7 @@ int main(void)
         TEST_ON(ON_NARROW, links_stay_in_su3),
         TEST(a_sweep_depends_only_on_the_seed),
         TEST(first_sweep_continues_the_stream),
+        TEST(calls_in_a_loop_make_one_chain),
         TEST(overrelaxation_moves_links_and_keeps_the_action),
         TEST_ON(ON_EACH_DEVICE, strong_coupling_follows_its_expansion),
         TEST_ON(ON_EACH_DEVICE, beta_6_has_its_known_plaquette),

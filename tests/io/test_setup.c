@@ -117,11 +117,11 @@ static void saving_makes_a_setup_that_loads(void)
     const blob file = saved_setup(first);
     trefoil_multigrid_options made = TREFOIL_MULTIGRID_DEFAULTS, loaded = TREFOIL_MULTIGRID_DEFAULTS;
     assert_ok(trefoil_multigrid_describe(first, &made, NULL));
-    loaded.vectors[0] = made.vectors[0] == 4 ? 8 : 4;
+    loaded.null_vectors[0] = made.null_vectors[0] == 4 ? 8 : 4;
     assert_ok(trefoil_multigrid_load(second, blob_save(file), &loaded));
     int setups;
     assert_ok(trefoil_multigrid_describe(second, &loaded, &setups));
-    assert_int_equal(loaded.vectors[0], made.vectors[0]);
+    assert_int_equal(loaded.null_vectors[0], made.null_vectors[0]);
     assert_int_equal(setups, 1);
     assert_blobs_equal(saved_setup(second), file);
 }

@@ -64,14 +64,16 @@ static void too_few_iterations_are_reported_for_each_mass(void)
     options.tolerance = 1e-3;
     trefoil_spinor *propagators = make_spinor_like(noise_for_propagators(twin.dirac, twin.lattice, 2));
     trefoil_solve_result results[2][3];
-    assert_ok(trefoil_propagators(twin.dirac, far_apart, 2, even_origin, &options, propagators, *results));
+    assert_ok(trefoil_source_solve(twin.dirac, far_apart, 2, point_at(even_origin), &options, propagators,
+                                   *results));
     reference_spinor x = download_spinor(propagators, twin.lattice);
     reference_spinor b = reference_shaped_point_source(twin.lattice, x.shape, 3, even_origin, 0);
     for (int k = 0; k < 2; k++) {
         twin.reference.options.mass = far_apart[k];
         assert_true_residuals(&twin, b, (solution){reference_columns(x, 3 * k, 3), results[k]});
         for (int j = 0; j < 3; j++)
-            assert_int_equal(results[k][j].outcome, k ? TREFOIL_CONVERGED : TREFOIL_MAX_ITERATIONS);
+            assert_int_equal(results[k][j].outcome,
+                             k ? TREFOIL_OUTCOME_CONVERGED : TREFOIL_OUTCOME_MAX_ITERATIONS);
     }
 }
 
@@ -105,8 +107,8 @@ static void a_singular_mass_is_an_error_that_leaves_the_operator_as_it_was(void)
     static const double second_singular[] = {1, -4};
     twin_operator twin = make_smooth_twin(tiny_lattice, action_options(TREFOIL_ACTION_WILSON));
     trefoil_solve_result results[24];
-    assert_fails(trefoil_propagators(twin.dirac, second_singular, 2, even_origin, NULL,
-                                     make_spinor(twin.lattice, 24), results),
+    assert_fails(trefoil_source_solve(twin.dirac, second_singular, 2, point_at(even_origin), NULL,
+                                      make_spinor(twin.lattice, 24), results),
                  TREFOIL_ERROR_NUMERIC, "singular");
     assert_keeps_its_mass(&twin);
 }

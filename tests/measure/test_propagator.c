@@ -33,8 +33,8 @@ static void too_few_iterations_are_a_result(void)
     options.max_iterations = 2;
     trefoil_spinor *propagator = make_spinor(twin.lattice, 12);
     trefoil_solve_result results[12];
-    assert_ok(trefoil_propagator(twin.dirac, odd_origin, &options, propagator, results));
-    for (int j = 0; j < 12; j++) assert_int_equal(results[j].outcome, TREFOIL_MAX_ITERATIONS);
+    assert_ok(trefoil_point_propagator(twin.dirac, odd_origin, &options, propagator, results));
+    for (int j = 0; j < 12; j++) assert_int_equal(results[j].outcome, TREFOIL_OUTCOME_MAX_ITERATIONS);
     assert_true_residuals(&twin, reference_point_source(twin.lattice, 12, odd_origin, 0),
                           (solution){download_spinor(propagator, twin.lattice), results});
 }
@@ -79,8 +79,9 @@ static void no_room_for_one_column_is_an_error(void)
     use_limited_context(memory_peak() + 1);
     twin_operator twin = make_clover_twin(small_lattice);
     trefoil_solve_result results[12];
-    assert_fails(trefoil_propagator(twin.dirac, odd_origin, NULL, make_spinor(twin.lattice, 12), results),
-                 TREFOIL_ERROR_MEMORY, "bytes");
+    assert_fails(
+        trefoil_point_propagator(twin.dirac, odd_origin, NULL, make_spinor(twin.lattice, 12), results),
+        TREFOIL_ERROR_MEMORY, "bytes");
 }
 
 int main(void)

@@ -158,7 +158,7 @@ static void assert_coarse_transfers_keep(const twin_hierarchy *self)
     const trefoil_multigrid_options *choices = &self->levels->choices;
     for (int depth = choices->levels - 2; depth > 0; depth--) {
         const reference_spinor vectors =
-            reference_spinor_random(self->twin.lattice, choices->vectors[depth], 4);
+            reference_spinor_random(self->twin.lattice, choices->null_vectors[depth], 4);
         assert_transfer_keeps(level_of(self, depth), brought_down(self, depth, vectors), 1);
     }
 }

@@ -16,7 +16,7 @@ trefoil_multigrid_options options_for(coarsening plan)
 {
     trefoil_multigrid_options options = small_multigrid(plan.levels);
     memcpy(options.blocks, plan.blocks, sizeof options.blocks);
-    memcpy(options.vectors, plan.vectors, sizeof options.vectors);
+    memcpy(options.null_vectors, plan.vectors, sizeof options.null_vectors);
     return options;
 }
 

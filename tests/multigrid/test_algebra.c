@@ -59,7 +59,7 @@ static void only_the_coarsest_level_has_the_larger_twist(void)
     trefoil_multigrid_options options = small_multigrid(3);
     options.coarse_twist = 3;
     twin_hierarchy built = make_hierarchy(make_rough_twin(tiny_lattice, twisted()), options,
-                                          reference_spinor_random(tiny_lattice, options.vectors[0], 3));
+                                          reference_spinor_random(tiny_lattice, options.null_vectors[0], 3));
     for (int round = 0; round < 2; round++) {
         trefoil_operator_options action = built.twin.reference.options;
         action.mu *= options.coarse_twist;

@@ -91,7 +91,7 @@ static twin_operator sparing_twin(void)
     trefoil_operator_options action = light_options(TREFOIL_ACTION_WILSON);
     action.mass = -0.2;
     trefoil_multigrid_options choices = ample_multigrid(2);
-    choices.vectors[0] = 4;
+    choices.null_vectors[0] = 4;
     return prepared_twin(stirred(smooth_links(), 0.25, 2), action, choices);
 }
 
@@ -119,7 +119,7 @@ static void a_solve_that_stagnates_sets_no_standard(void)
     const int usual = multigrid_iterations(&twin);
     const solution found = solve_twin(&twin, reference_spinor_random(twin.lattice, 1, 5),
                                       multigrid_solver(TREFOIL_PRECISION_AUTO, 1e-20));
-    assert_int_equal(found.results->outcome, TREFOIL_STAGNATED);
+    assert_int_equal(found.results->outcome, TREFOIL_OUTCOME_STAGNATED);
     assert_renews_once_on_smoother_links(&twin, usual);
 }
 

@@ -11,7 +11,7 @@ static const coarsening plan = {3, {{2, 1, 1, 2}, {2, 1, 1, 2}}, {VECTORS, VECTO
 static twin_hierarchy hierarchy_from(reference_spinor vectors, int passes)
 {
     trefoil_multigrid_options options = options_for(plan);
-    options.passes = passes;
+    options.gram_schmidt_passes = passes;
     return make_hierarchy(make_rough_twin(test_lattice, compressed_options(TREFOIL_ACTION_CLOVER)), options,
                           vectors);
 }

@@ -20,11 +20,11 @@ static void assert_valid(trefoil_multigrid_options choices, reference_lattice lo
             held *= block;
         }
         assert_true(held > colours);
-        colours = choices.vectors[depth];
+        colours = choices.null_vectors[depth];
         assert_in_range(colours, 4, fmin(held, TREFOIL_MAX_NULL_VECTORS));
         assert_int_equal(colours % 4, 0);
     }
-    assert_true(choices.setup_steps > 0 && choices.passes > 0 && choices.cycle_steps > 0);
+    assert_true(choices.setup_steps > 0 && choices.gram_schmidt_passes > 0 && choices.cycle_steps > 0);
     assert_true(choices.coarse_tolerance > 0 && choices.coarse_tolerance < 1);
     assert_true(choices.coarse_iterations > 0 && choices.coarse_twist >= 1);
 }

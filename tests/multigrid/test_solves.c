@@ -16,7 +16,7 @@ static void assert_smoothing_is_not_enough(const twin_operator *twin)
     options.smoothing_steps = ample_multigrid(2).cycle_steps;
     options.max_iterations = 5 * FEW_ITERATIONS;
     const solution found = solve_twin(twin, reference_spinor_random(twin->lattice, 1, 5), options);
-    assert_int_equal(found.results->outcome, TREFOIL_MAX_ITERATIONS);
+    assert_int_equal(found.results->outcome, TREFOIL_OUTCOME_MAX_ITERATIONS);
 }
 
 static void assert_gains(const twin_operator *twin, int levels)

@@ -31,7 +31,9 @@ class GaugeFields(FieldTest):
     def test_a_chain_goes_on(self):
         gauge = trefoil.Gauge(DIMS)
         gauge.heatbath(5.7, 1)
-        gauge.heatbath(5.7, 2, first_sweep=1)
+        gauge.heatbath(5.7, 1)
+        gauge = gauge.copy()
+        gauge.heatbath(5.7, 1, first_sweep=2)
         np.testing.assert_array_equal(gauge, self.links)
         gauge.randomize(2**64 - 1)
         self.assertLess(abs(gauge.plaquette()), 0.03)

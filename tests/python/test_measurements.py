@@ -45,6 +45,12 @@ class Measurements(FieldTest):
         loaded = trefoil.Propagator(self.dirac, trefoil.Spinor.load(self.folder / "saved"), ORIGIN)
         self.assertEqual({name: list(values) for name, values in loaded.correlators().items()}, wanted)
 
+    def test_noise_is_the_commands(self):
+        propagator = self.dirac.propagator(trefoil.Source("z2", seed=self.gauge.seed(7)))
+        wanted = self.command("--action wilson --mass 0.5 --source z2 --noise-seed 7")["correlators"]
+        assert_close(propagator.correlator("g5"), wanted["g5"])
+        self.assertNotEqual(self.gauge.seed(7), trefoil.Gauge(DIMS).seed(7))
+
     def test_several_masses(self):
         dirac = trefoil.Dirac(self.gauge, "hisq", mass=0.5)
         heavy, light = dirac.propagators(masses=[0.5, 0.3])

@@ -68,10 +68,10 @@ class Operators(FieldTest):
     def test_multigrid(self):
         gauge = trefoil.Gauge.from_array(thermal_links((4, 4, 4, 4)))
         first, second = (trefoil.Dirac(gauge, "clover", kappa=0.12, csw=1) for _ in range(2))
-        first.setup_multigrid(levels=2, blocks=[(2, 2, 2, 2)], vectors=[4], setup_steps=8)
+        first.setup_multigrid(levels=2, blocks=[(2, 2, 2, 2)], null_vectors=[4], setup_steps=8)
         first.save_multigrid(self.folder / "setup")
         second.load_multigrid(self.folder / "setup", **first.multigrid_choices())
-        self.assertEqual((second.multigrid_choices()["vectors"], second.multigrid_setups()), ((4,), 1))
+        self.assertEqual((second.multigrid_choices()["null_vectors"], second.multigrid_setups()), ((4,), 1))
         b = noise(4, 4, 4, 4, 4, 3)
         x, (solve,) = second.solve(b, solver="multigrid")
         self.assertEqual(solve.final_solver, "multigrid")

@@ -213,7 +213,7 @@ static void check_iteration_limit(const twin_operator *twin, trefoil_solver_opti
     solution found = solve_twin(twin, b, options);
     assert_trivial(solution_column(found, 1));
     for (int j = 0; j < b.columns; j += 2) {
-        assert_int_equal(found.results[j].outcome, TREFOIL_MAX_ITERATIONS);
+        assert_int_equal(found.results[j].outcome, TREFOIL_OUTCOME_MAX_ITERATIONS);
         assert_int_equal(found.results[j].iterations, options.max_iterations);
         assert_true(found.results[j].true_residual > options.tolerance && found.results[j].true_residual < 1);
     }
@@ -226,7 +226,7 @@ static void check_stagnation(const twin_operator *twin, trefoil_solver_options o
     int ordinary = assert_solves(twin, random_source(twin, 1), options).results->iterations;
     options.tolerance = 1e-20;
     const trefoil_solve_result *result = solve_twin(twin, random_source(twin, 1), options).results;
-    assert_int_equal(result->outcome, TREFOIL_STAGNATED);
+    assert_int_equal(result->outcome, TREFOIL_OUTCOME_STAGNATED);
     assert_at_most(result->true_residual, 2e-15);
     assert_at_most(result->iterations, 10 * ordinary + 100);
 }
@@ -269,7 +269,7 @@ static void check_non_finite_fields(const twin_operator *twin, trefoil_solver_op
     }
     options.use_guess = false;
     assert_ok(trefoil_solve(twin->dirac, poisoned(twin, NAN), sound, &options, results));
-    assert_int_equal(results[1].outcome, TREFOIL_CONVERGED);
+    assert_int_equal(results[1].outcome, TREFOIL_OUTCOME_CONVERGED);
 }
 
 static void a_non_finite_source_or_guess_is_named(void) { with_each_subject(check_non_finite_fields); }
@@ -362,7 +362,8 @@ static void check_heavy_quark(const twin_operator *twin, trefoil_solver_options 
     assert_near(strict.results->heavy_quark_residual, heavy_quark_residual(twin, strict, b), 1e-13);
 
     options.max_iterations = 1;
-    assert_int_equal(solve_twin_from(twin, b, loose.x, options).results->outcome, TREFOIL_MAX_ITERATIONS);
+    assert_int_equal(solve_twin_from(twin, b, loose.x, options).results->outcome,
+                     TREFOIL_OUTCOME_MAX_ITERATIONS);
 }
 
 static void the_heavy_quark_residual_is_a_second_criterion(void)

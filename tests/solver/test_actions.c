@@ -51,7 +51,7 @@ static void check_solver(const twin_operator *twin, trefoil_solver_options optio
     solution found = solve_twin(twin, source_for(twin), options);
     assert_int_equal(found.results->solver, options.solver);
     if (twin->reference.options.action != TREFOIL_ACTION_MOBIUS ||
-        found.results->outcome == TREFOIL_CONVERGED)
+        found.results->outcome == TREFOIL_OUTCOME_CONVERGED)
         assert_converged(found, options.tolerance);
 }
 

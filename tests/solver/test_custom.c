@@ -114,7 +114,7 @@ static void check_no_false_success(const twin_operator *twin, trefoil_solver_opt
     faulty.calls_left = 2000;
     trefoil_status status = try_to_solve(twin, options, &result);
     if (status == TREFOIL_OK)
-        assert_int_equal(result.outcome, TREFOIL_STAGNATED);
+        assert_int_equal(result.outcome, TREFOIL_OUTCOME_STAGNATED);
     else
         assert_fails(status, TREFOIL_ERROR_NUMERIC, "");
 }

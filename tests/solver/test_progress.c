@@ -43,7 +43,7 @@ static void a_singular_system_ends_no_worse_than_it_began(void)
     trefoil_solve_result results[4];
     assert_ok(trefoil_solve(twin.dirac, make_spinor(twin.lattice, 4), b, &options, results));
     for (int j = 0; j < 4; j++) {
-        assert_int_not_equal(results[j].outcome, TREFOIL_CONVERGED);
+        assert_int_not_equal(results[j].outcome, TREFOIL_OUTCOME_CONVERGED);
         assert_true(results[j].true_residual <= 1);
     }
 }

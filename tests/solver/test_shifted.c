@@ -134,7 +134,7 @@ static void check_iteration_limit(const twin_operator *twin, trefoil_solver_opti
     solution found = solve_shifted(twin, shifts, source_for(twin, 1), TREFOIL_PARITY_EVEN, options);
     assert_converged(solution_column(found, 1), options.tolerance);
     for (int k = 0; k < shifts.count; k += 2) {
-        assert_int_equal(found.results[k].outcome, TREFOIL_MAX_ITERATIONS);
+        assert_int_equal(found.results[k].outcome, TREFOIL_OUTCOME_MAX_ITERATIONS);
         assert_int_equal(found.results[k].iterations, options.max_iterations);
         assert_true(found.results[k].true_residual > options.tolerance && found.results[k].true_residual < 1);
     }
@@ -150,7 +150,7 @@ static void check_stagnation(const twin_operator *twin, trefoil_solver_options o
     options.tolerance = 1e-20;
     solution found = solve_shifted(twin, three_shifts, source_for(twin, 1), TREFOIL_PARITY_EVEN, options);
     for (int k = 0; k < three_shifts.count; k++) {
-        assert_int_equal(found.results[k].outcome, TREFOIL_STAGNATED);
+        assert_int_equal(found.results[k].outcome, TREFOIL_OUTCOME_STAGNATED);
         assert_at_most(found.results[k].true_residual, 2e-15);
         assert_at_most(found.results[k].iterations, 1000);
     }

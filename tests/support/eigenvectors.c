@@ -81,7 +81,7 @@ eigensystem find_laplacian_eigenvectors(reference_gauge links, int directions, i
 void assert_lowest(eigensystem found, int slice, const double *expected)
 {
     const int count = found.vectors.columns;
-    assert_int_equal(found.result.outcome, TREFOIL_CONVERGED);
+    assert_int_equal(found.result.outcome, TREFOIL_OUTCOME_CONVERGED);
     assert_at_most(found.result.worst_residual, TOLERANCE);
     for (int k = 0; k < count; k++) {
         assert_near(found.values[slice * count + k], expected[k], TOLERANCE);
@@ -130,7 +130,7 @@ eigensystem assert_finds_end(const twin_operator *twin, trefoil_spectrum_end end
     eigensystem found = make_room(count);
     assert_ok(trefoil_arnoldi(twin->dirac, end, count, &options, &found.spinor, found.values, found.residuals,
                               &found.result));
-    assert_int_equal(found.result.outcome, TREFOIL_CONVERGED);
+    assert_int_equal(found.result.outcome, TREFOIL_OUTCOME_CONVERGED);
     take_vectors(&found, twin->lattice);
     const reference_spinor images =
         reference_apply(&twin->reference, TREFOIL_PART_FULL, false, found.vectors);

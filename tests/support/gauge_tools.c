@@ -54,7 +54,7 @@ reference_gauge assert_fixes_gauge(reference_gauge links, trefoil_gauge_conditio
     options.condition = condition;
     trefoil_fix_result result;
     const reference_gauge fixed = fixed_links(links, &options, &result);
-    assert_int_equal(result.outcome, TREFOIL_CONVERGED);
+    assert_int_equal(result.outcome, TREFOIL_OUTCOME_CONVERGED);
     assert_at_most(result.theta, 1e-14);
     assert_near(reference_loop(fixed, "xytzXYTZ"), reference_loop(links, "xytzXYTZ"), 1e-14);
     assert_near(reference_polyakov(fixed), reference_polyakov(links), 1e-14);

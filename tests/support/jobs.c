@@ -125,7 +125,7 @@ static void solve(job *self, trefoil_solver solver, trefoil_spinor *x, const tre
 {
     const trefoil_solver_options options = solver_options(solver);
     PERSIST(trefoil_solve(self->dirac, x, b, &options, self->results)) continue;
-    assert_int_equal(self->results->outcome, TREFOIL_CONVERGED);
+    assert_int_equal(self->results->outcome, TREFOIL_OUTCOME_CONVERGED);
     add_norms(self, x);
 }
 
@@ -181,12 +181,14 @@ static void measure(job *self, trefoil_action action, int mass_count)
     shape.columns *= mass_count;
     trefoil_spinor **all = next_spinor(self), **first = next_spinor(self);
     PERSIST(trefoil_spinor_create(self->context, self->dims, &shape, all)) continue;
-    PERSIST(trefoil_propagators(self->dirac, masses, mass_count, origin, &options, *all, self->results))
+    trefoil_source_options point = TREFOIL_SOURCE_DEFAULTS;
+    for (int mu = 0; mu < 4; mu++) point.origin[mu] = origin[mu];
+    PERSIST(trefoil_source_solve(self->dirac, masses, mass_count, &point, &options, *all, self->results))
     continue;
     add_norms(self, *all);
     PERSIST(trefoil_spinor_view(*all, 0, columns, first)) assert_null(*first);
     double correlator[MOST_RESULTS];
-    PERSIST(trefoil_correlators(self->dirac, origin, *first, &pion, 1, correlator)) continue;
+    PERSIST(trefoil_point_correlators(self->dirac, origin, *first, &pion, 1, correlator)) continue;
     add_to_figure(self, correlator, self->dims[3]);
 }
 

@@ -28,7 +28,8 @@ const double *contract(const trefoil_operator *dirac, const int origin[4], refer
                        const trefoil_channel *wanted, int count)
 {
     double *correlators = kept_memory((size_t)count * propagator.lattice.extent[3], sizeof *correlators);
-    assert_ok(trefoil_correlators(dirac, origin, upload_spinor(propagator), wanted, count, correlators));
+    assert_ok(
+        trefoil_point_correlators(dirac, origin, upload_spinor(propagator), wanted, count, correlators));
     return correlators;
 }
 

@@ -10,10 +10,10 @@ trefoil_multigrid_options small_multigrid(int levels)
     options.levels = levels;
     for (int depth = 0; depth + 1 < levels; depth++) {
         for (int mu = 0; mu < 4; mu++) options.blocks[depth][mu] = depth == 0 || mu == 3 ? 2 : 1;
-        options.vectors[depth] = 4;
+        options.null_vectors[depth] = 4;
     }
     options.setup_steps = 4;
-    options.passes = 1;
+    options.gram_schmidt_passes = 1;
     options.cycle_steps = 2;
     options.coarse_tolerance = 0.1;
     options.coarse_iterations = 64;
@@ -24,7 +24,7 @@ trefoil_multigrid_options small_multigrid(int levels)
 trefoil_multigrid_options ample_multigrid(int levels)
 {
     trefoil_multigrid_options options = small_multigrid(levels);
-    for (int depth = 0; depth + 1 < levels; depth++) options.vectors[depth] = 12;
+    for (int depth = 0; depth + 1 < levels; depth++) options.null_vectors[depth] = 12;
     if (levels == 4) memcpy(options.blocks[2], (int[]){2, 1, 1, 1}, sizeof options.blocks[2]);
     options.setup_steps = 16;
     return options;

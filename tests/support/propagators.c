@@ -2,6 +2,14 @@
 
 #include "reference/mobius.h"
 
+const trefoil_source_options *point_at(const int origin[4])
+{
+    trefoil_source_options *source = kept_memory(1, sizeof *source);
+    *source = (trefoil_source_options)TREFOIL_SOURCE_DEFAULTS;
+    for (int mu = 0; mu < 4; mu++) source->origin[mu] = origin[mu];
+    return source;
+}
+
 reference_spinor noise_for_propagators(const trefoil_operator *dirac, reference_lattice lattice, int count)
 {
     trefoil_spinor_options shape = TREFOIL_SPINOR_DEFAULTS;
@@ -33,7 +41,7 @@ solution solve_propagator(const twin_operator *twin, const int origin[4], trefoi
     reference_spinor noise = noise_for_propagators(twin->dirac, twin->lattice, 1);
     trefoil_spinor *propagator = upload_spinor(noise);
     trefoil_solve_result *results = kept_memory(noise.columns, sizeof *results);
-    assert_ok(trefoil_propagator(twin->dirac, origin, &options, propagator, results));
+    assert_ok(trefoil_point_propagator(twin->dirac, origin, &options, propagator, results));
     solution found = {download_spinor(propagator, twin->lattice), results};
     assert_is_propagator(twin, origin, options, found);
     return found;
@@ -45,7 +53,8 @@ solution solve_propagators(const twin_operator *twin, const double *masses, int 
     reference_spinor noise = noise_for_propagators(twin->dirac, twin->lattice, mass_count);
     trefoil_spinor *propagators = upload_spinor(noise);
     trefoil_solve_result *results = kept_memory(noise.columns, sizeof *results);
-    assert_ok(trefoil_propagators(twin->dirac, masses, mass_count, origin, &options, propagators, results));
+    assert_ok(trefoil_source_solve(twin->dirac, masses, mass_count, point_at(origin), &options, propagators,
+                                   results));
     solution found = {download_spinor(propagators, twin->lattice), results};
     int columns = noise.columns / mass_count;
     for (int k = 0; k < mass_count; k++) {

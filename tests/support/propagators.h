@@ -3,6 +3,9 @@
 
 #include "support/solves.h"
 
+/* Lasts until the test ends. */
+const trefoil_source_options *point_at(const int origin[4]);
+
 /* In the shape that the library gives for `count` of the operator's propagators. */
 reference_spinor noise_for_propagators(const trefoil_operator *dirac, reference_lattice lattice, int count);
 

@@ -67,7 +67,7 @@ void assert_converged(solution found, double tolerance)
 {
     for (int j = 0; j < found.x.columns; j++) {
         const trefoil_solve_result *result = &found.results[j];
-        assert_that(result->outcome == TREFOIL_CONVERGED && result->true_residual <= tolerance,
+        assert_that(result->outcome == TREFOIL_OUTCOME_CONVERGED && result->true_residual <= tolerance,
                     "column %d has the outcome %d and the residual %.3g after %d iterations", j,
                     result->outcome, result->true_residual, result->iterations);
     }
