@@ -4,6 +4,7 @@ BUILD ?= build
 PREFIX ?= /usr/local
 JOBS ?= $(shell nproc)
 CMAKE_FLAGS ?=
+CTEST_FLAGS ?=
 # Debian's names. `make PACKAGES=` uses whatever is installed. Only the checks insist on MPI, Python's modules and C++.
 PYTHON_PACKAGES = $(addprefix python3-,cffi numpy scipy matplotlib h5py mpi4py)
 CHECK_PACKAGES = $(if $(filter test lint,$(MAKECMDGOALS)),libopenmpi-dev openmpi-bin $(PYTHON_PACKAGES) g++ pkg-config groff-base)
@@ -26,7 +27,7 @@ demo: all
 
 test: configure
 	cmake --build $(BUILD) --parallel $(JOBS)
-	ctest --test-dir $(BUILD) --parallel $(JOBS) --output-on-failure --no-tests=error
+	ctest --test-dir $(BUILD) --parallel $(JOBS) --output-on-failure --no-tests=error $(CTEST_FLAGS)
 
 lint: configure
 	scripts/lint $(BUILD)

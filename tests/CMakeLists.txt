@@ -91,9 +91,7 @@ add_custom_target(compat_runtime
     COMMAND ${CMAKE_COMMAND} -E copy_if_different $<TARGET_FILE:trefoil_milc> ${CMAKE_CURRENT_BINARY_DIR})
 add_dependencies(compat_helpers compat_runtime)
 target_link_libraries(compat_helpers PUBLIC trefoil_milc)
-if(TREFOIL_SANITIZE AND NOT TREFOIL_SANITIZE_WIDE) # the quick form; this test's time is all NVIDIA's compiler
-    set_tests_properties(test_backend_nvrtc PROPERTIES DISABLED ON)
-endif()
+set_tests_properties(test_backend_nvrtc PROPERTIES COST 100) # the longest, so it starts first
 target_link_libraries(lattice_helpers PUBLIC halo_helpers)
 target_link_libraries(multigrid_helpers PUBLIC lattice_helpers)
 target_link_libraries(fuzz_helpers PUBLIC io_helpers)
