@@ -1,18 +1,18 @@
 #include "arguments.h"
 
-#include "parameters.h"
 #include "ranks.h"
-#include "result.h"
 #include "terminal.h"
 
 #include <assert.h>
+#include <string.h>
 
 enum { MOST_ENTRIES = 128, FIRST_KEY = 256 /* above all characters, so that argp adds no short option */ };
 
 typedef struct {
     const option_spec *spec;
     void *value;
-    json_t *texts; /* null until it is given */
+    bool is_given;
+    json_t *usual; /* its default, once it is given */
 } bound_option;
 
 /* Entry i has the key FIRST_KEY + i and belongs to options[i], unless it is a title. */
@@ -37,7 +37,8 @@ static void add_group(option_table *table, const option_group *group)
                                     .key = FIRST_KEY + table->count,
                                     .arg = spec->type->placeholder,
                                     .doc = spec->help};
-        add_entry(table, entry, (bound_option){spec, (char *)group->values + spec->offset, NULL});
+        add_entry(table, entry,
+                  (bound_option){spec, (char *)group->values + spec->offset, .is_given = false});
     }
 }
 
@@ -47,13 +48,20 @@ static bound_option *find_option(option_table *table, int key)
                                                                        : NULL;
 }
 
+static void note_default(bound_option *option)
+{
+    const option_spec *spec = option->spec;
+    if (spec->usual) spec->type->parse(spec, spec->usual, option->value);
+    option->usual = spec->type->to_json(spec, option->value);
+}
+
 static error_t parse_option(int key, char *text, struct argp_state *state)
 {
     bound_option *option = find_option(state->input, key);
     if (!option) return ARGP_ERR_UNKNOWN;
+    if (!option->is_given) note_default(option);
+    option->is_given = true;
     option->spec->type->parse(option->spec, text, option->value);
-    if (!option->texts) option->texts = json_array();
-    json_array_append_new(option->texts, result_path(text ? text : ""));
     return 0;
 }
 
@@ -67,6 +75,7 @@ static char *complete_help(int key, const char *text, void *table)
     if (!help) return (char *)text;
     fputs(text, help);
     if (option->spec->type->describe) option->spec->type->describe(help, option->spec, option->value);
+    if (option->spec->usual) fprintf(help, " (default %s)", option->spec->usual);
     if (option->spec->required) fputs(" (required)", help);
     fclose(help);
     return completed;
@@ -75,7 +84,7 @@ static char *complete_help(int key, const char *text, void *table)
 static void check_required(const option_table *table)
 {
     for (const bound_option *option = table->options; option < table->options + table->count; option++)
-        if (option->spec && option->spec->required && !option->texts)
+        if (option->spec && option->spec->required && !option->is_given)
             usage_error("--%s is required", option->spec->name);
 }
 
@@ -96,13 +105,31 @@ void run_parser(const struct argp *parser, int argc, char **argv, unsigned flags
     stderr = errors;
 }
 
+/* A key is spelt as in results: --coarse-tol is coarse_tolerance. */
+static void set_parameter(json_t *parameters, const char *name, json_t *value)
+{
+    const char *dash = strrchr(name, '-'), *last_word = dash ? dash + 1 : name;
+    char key[64];
+    snprintf(key, sizeof key, "%.*s%s", (int)(last_word - name), name,
+             strcmp(last_word, "tol") ? last_word : "tolerance");
+    for (char *next = key; (next = strchr(next, '-'));) *next = '_';
+    json_object_set(parameters, key, value);
+}
+
+static void describe_option(json_t *parameters, const bound_option *option)
+{
+    const option_spec *spec = option->spec;
+    json_t *value = spec->type->to_json(spec, option->value);
+    if (spec->required || spec->always_stored || (option->is_given && !json_equal(value, option->usual)))
+        set_parameter(parameters, spec->name, value);
+    json_decref(value);
+}
+
 static json_t *describe_options(const char *command, const bound_option *options, int count)
 {
     json_t *parameters = json_pack("{ss}", "command", command);
     for (const bound_option *option = options; option < options + count; option++)
-        if (option->spec)
-            json_object_set_new(parameters, option->spec->name,
-                                parameter_value(option->spec, option->value, option->texts));
+        if (option->spec) describe_option(parameters, option);
     return parameters;
 }
 
@@ -124,7 +151,7 @@ operand_list parse_parameters(int argc, char **argv, const command_usage *usage,
     check_operands(argv[0], usage, operands);
     check_required(&table);
     if (parameters) *parameters = describe_options(argv[0], table.options, parameter_count);
-    for (int i = 0; i < table.count; i++) json_decref(table.options[i].texts);
+    for (int i = 0; i < table.count; i++) json_decref(table.options[i].usual);
     return operands;
 }
 

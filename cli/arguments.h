@@ -14,6 +14,8 @@ typedef struct {
     const char *placeholder; /* for the value in --help; null if the option takes none */
     void (*parse)(const option_spec *option, const char *text, void *value);
     void (*describe)(FILE *help, const option_spec *option, const void *default_value); /* may be null */
+    json_t *(*to_json)(const option_spec *option, const void *value); /* a new value, or null for none */
+    bool accumulates; /* so that its option may be given again */
 } value_type;
 
 struct option_spec {
@@ -23,7 +25,10 @@ struct option_spec {
     const char *help;
     int least, most;            /* of an integer */
     const char *const *choices; /* ends with null */
+    const char *usual; /* the default as it is typed, where the struct holds a mark for "not given" */
     bool required;
+    bool
+        always_stored; /* even at its default. On a new option, that or `required` would refuse older files */
 };
 
 typedef struct {
@@ -50,7 +55,8 @@ void run_parser(const struct argp *parser, int argc, char **argv, unsigned flags
 /* `groups` ends with a null table. */
 operand_list parse_arguments(int argc, char **argv, const command_usage *usage, const option_group *groups);
 
-/* As that, with further groups. It sets *parameters to a new object with the command and the values of the
- * first groups, by the names of their options. */
+/* As that, with further groups. It sets *parameters to a new object with the command and those values of the
+ * first groups that are not their defaults, so that a new option leaves the parameters of older runs as they
+ * are. */
 operand_list parse_parameters(int argc, char **argv, const command_usage *usage, const option_group *groups,
                               const option_group *further, json_t **parameters);

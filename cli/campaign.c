@@ -25,7 +25,8 @@ campaign_settings campaign_parse(int argc, char **argv, const command_usage *usa
                                     session_group(&campaign.input.session),
                                     {0}};
     campaign.paths = parse_parameters(argc, argv, usage, groups, further, &campaign.store.parameters);
-    if (campaign.vector_folder) json_object_set_new(campaign.store.parameters, name, json_true());
+    if (campaign.vector_folder)
+        json_object_update_new(campaign.store.parameters, json_pack("{s+b}", "save_", vectors, true));
     return campaign;
 }
 

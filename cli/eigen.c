@@ -133,5 +133,7 @@ exit_status eigen_command(int argc, char **argv)
                                    {0}};
     campaign_settings campaign = campaign_parse(argc, argv, &usage, groups, "eigenvectors");
     complete(&settings);
+    if (settings.end != NO_END) /* its default depends on the action */
+        json_object_set_new(campaign.store.parameters, "end", json_string(end_names[settings.end]));
     return campaign_run(&campaign, settings.action.masses.count, measure_file, &settings);
 }

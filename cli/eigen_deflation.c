@@ -10,7 +10,7 @@ static const option_spec deflation_options[] = {
      .help = "Low modes that speed up CG, or multigrid's coarsest level", .least = 0,
      .most = TREFOIL_MAX_EIGENVECTORS},
     {"deflate-tol", &positive_value, offsetof(deflation_settings, tolerance),
-     .help = "On the residuals of CG's low modes (default 1e-7)"},
+     .help = "On the residuals of CG's low modes", .usual = "1e-7"},
     {0},
 };
 

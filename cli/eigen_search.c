@@ -14,7 +14,8 @@
 static const option_spec search_options[] = {
     {"count", &integer_value, SEARCH(count), .help = "Eigenvalues to find", .least = 1,
      .most = TREFOIL_MAX_EIGENVECTORS, .required = true},
-    {"tol", &positive_value, SEARCH(options.tolerance), .help = "On |A v - value v| for each unit vector v"},
+    {"tol", &positive_value, SEARCH(options.tolerance), .help = "On |A v - value v| for each unit vector v",
+     .always_stored = true},
     {"block", &integer_value, SEARCH(options.block),
      .help = "Vectors that are multiplied together (default: 2 to 8, by their count)", .least = 1,
      .most = TREFOIL_MAX_EIGEN_BLOCK},

@@ -39,7 +39,16 @@ static void add_path(const option_spec *option, const char *text, void *value)
     list->paths[list->count++] = text;
 }
 
-static const value_type steps_value = {"STEPS", add_path, NULL};
+static json_t *path_list_json(const option_spec *option, const void *value)
+{
+    (void)option;
+    const path_list *list = value;
+    json_t *paths = json_array();
+    for (int i = 0; i < list->count; i++) json_array_append_new(paths, json_string(list->paths[i]));
+    return paths;
+}
+
+static const value_type steps_value = {"STEPS", add_path, .to_json = path_list_json, .accumulates = true};
 
 #define LOOPS(member) offsetof(loop_settings, member)
 static const option_spec loop_options[] = {

@@ -14,7 +14,7 @@ static const option_spec multigrid_options[] = {
     {"setup-steps", &integer_value, MULTIGRID(setup_steps),
      .help = "Smoother steps that make random vectors near-null", .least = 1, .most = 100000},
     {"refinements", &integer_value, MULTIGRID(refinements),
-     .help = "Improvements of the near-null vectors by the cycle itself (default 0)", .least = 0,
+     .help = "Improvements of the near-null vectors by the cycle itself", .usual = "0", .least = 0,
      .most = 100},
     {"gram-schmidt-passes", &integer_value, MULTIGRID(gram_schmidt_passes),
      .help = "Fewest passes in each block", .least = 1, .most = 10},

@@ -69,5 +69,7 @@ campaign_settings propagator_parse(int argc, char **argv, propagator_settings *s
                                    {0}};
     const campaign_settings campaign = campaign_parse(argc, argv, &usage, groups, "propagators");
     complete(settings);
+    if (settings->solver.solver == TREFOIL_SOLVER_MULTIGRID) /* which its options imply */
+        json_object_set_new(campaign.store.parameters, "solver", json_string("multigrid"));
     return campaign;
 }

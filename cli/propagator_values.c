@@ -1,5 +1,6 @@
 #include "propagator_values.h"
 
+#include "result.h"
 #include "terminal.h"
 
 #include <trefoil/trefoil.h>
@@ -78,8 +79,46 @@ static void parse_smearing_steps(const option_spec *option, const char *text, vo
         numbers.values[0], whole_number(option, numbers.values[1], 1, TREFOIL_MAX_GAUSSIAN_STEPS)};
 }
 
-const value_type site_list_value = {"X,Y,Z,T[/...]", parse_site_list, NULL};
-const value_type momentum_value = {"X,Y,Z", parse_momentum, NULL};
-const value_type momentum_list_value = {"X,Y,Z[/...]", parse_momentum_list, NULL};
-const value_type time_list_value = {"T[,T...]", parse_time_list, NULL};
-const value_type smearing_steps_value = {"W,N", parse_smearing_steps, NULL};
+static json_t *site_list_json(const option_spec *option, const void *value)
+{
+    (void)option;
+    const site_list *list = value;
+    json_t *sites = json_array();
+    for (int i = 0; i < list->count; i++) json_array_append_new(sites, result_directions(list->values[i]));
+    return sites;
+}
+
+static json_t *momentum_json(const option_spec *option, const void *value)
+{
+    (void)option;
+    return result_integers(value, 3);
+}
+
+static json_t *momentum_list_json(const option_spec *option, const void *value)
+{
+    const momentum_list *list = value;
+    json_t *momenta = json_array();
+    for (int i = 0; i < list->count; i++)
+        json_array_append_new(momenta, momentum_json(option, list->values[i]));
+    return momenta;
+}
+
+static json_t *time_list_json(const option_spec *option, const void *value)
+{
+    (void)option;
+    const time_list *list = value;
+    return result_integers(list->values, list->count);
+}
+
+static json_t *smearing_steps_json(const option_spec *option, const void *value)
+{
+    (void)option;
+    const smearing_steps *smearing = value;
+    return json_pack("[fi]", smearing->size, smearing->steps);
+}
+
+const value_type site_list_value = {"X,Y,Z,T[/...]", parse_site_list, .to_json = site_list_json};
+const value_type momentum_value = {"X,Y,Z", parse_momentum, .to_json = momentum_json};
+const value_type momentum_list_value = {"X,Y,Z[/...]", parse_momentum_list, .to_json = momentum_list_json};
+const value_type time_list_value = {"T[,T...]", parse_time_list, .to_json = time_list_json};
+const value_type smearing_steps_value = {"W,N", parse_smearing_steps, .to_json = smearing_steps_json};

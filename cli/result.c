@@ -12,10 +12,14 @@ json_t *result_numbers(const double *values, int count)
     return list;
 }
 
-json_t *result_directions(const int values[4])
+json_t *result_integers(const int *values, int count)
 {
-    return json_pack("[iiii]", values[0], values[1], values[2], values[3]);
+    json_t *list = json_array();
+    for (int i = 0; i < count; i++) json_array_append_new(list, json_integer(values[i]));
+    return list;
 }
+
+json_t *result_directions(const int values[4]) { return result_integers(values, 4); }
 
 static json_t *escaped_path(const char *path)
 {

@@ -6,6 +6,7 @@
 /* JSON has no infinity or NaN: they become null. */
 json_t *result_number(double value);
 json_t *result_numbers(const double *values, int count);
+json_t *result_integers(const int *values, int count);
 json_t *result_directions(const int values[4]);
 
 /* JSON is UTF-8: in a path that is not, each byte above 127 becomes the four characters \xNN. */

@@ -11,7 +11,7 @@ static const char *const method_names[] = {"stout", "ape", "hyp", NULL};
 #define OPTIONS_OF_METHOD(prefix, is_required)                                                    \
     {prefix "weight", &real_list_value, SMEAR(weights), .required = (is_required),                \
      .help = "From 0 to 1; hyp takes three, outermost first, or two if spatial"},                 \
-    {prefix "steps", &integer_value, SMEAR(options.steps), .help = "Times to smear (default 1)",  \
+    {prefix "steps", &integer_value, SMEAR(options.steps), .help = "Times to smear", .usual = "1", \
      .least = 0, .most = TREFOIL_MAX_STEPS},                                                      \
     {prefix "spatial", &flag_value, SMEAR(options.spatial),                                       \
      .help = "Neither use nor change the time links"}

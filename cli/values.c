@@ -1,5 +1,6 @@
 #include "values.h"
 
+#include "result.h"
 #include "terminal.h"
 
 #include <trefoil/trefoil.h>
@@ -334,26 +335,118 @@ static void describe_real(FILE *help, const option_spec *option, const void *val
     if (!option->required && number > 0) fprintf(help, " (default %g)", number);
 }
 
-const value_type flag_value = {NULL, parse_flag, NULL};
-const value_type path_value = {"FILE", parse_path, NULL};
-const value_type folder_value = {"FOLDER", parse_path, NULL};
-const value_type choice_value = {"NAME", parse_choice, describe_choices_and_default};
-const value_type number_choice_value = {"N", parse_number_choice, describe_choices};
-const value_type integer_value = {"N", parse_integer, describe_integer};
-const value_type even_value = {"N", parse_even, describe_integer};
-const value_type link_reals_value = {"N", parse_link_reals, describe_choices};
-const value_type seed_value = {"N", parse_seed, describe_seed};
-const value_type bytes_value = {"SIZE", parse_bytes, NULL};
-const value_type real_value = {"R", parse_real, describe_real};
-const value_type positive_value = {"R", parse_positive, describe_real};
-const value_type fraction_value = {"R", parse_fraction, describe_real};
-const value_type real_list_value = {"R[,R...]", parse_real_list, NULL};
-const value_type positive_list_value = {"R[,R...]", parse_positive_list, NULL};
-const value_type complex_list_value = {"Z[,Z...]", parse_complex_list, NULL};
-const value_type extents_value = {"X,Y,Z,T", parse_extents, NULL};
-const value_type site_value = {"X,Y,Z,T", parse_site, NULL};
-const value_type grid_value = {"PX,PY,PZ,PT", parse_grid, NULL};
-const value_type directions_value = {"DIRECTIONS", parse_directions, NULL};
-const value_type phases_value = {"A,B,C,D", parse_phases, NULL};
-const value_type blocks_value = {"X,Y,Z,T[/...]", parse_blocks, NULL};
-const value_type vectors_value = {"N[,N...]", parse_vectors, NULL};
+static json_t *flag_json(const option_spec *option, const void *value)
+{
+    (void)option;
+    return json_boolean(*(const bool *)value);
+}
+
+static json_t *path_json(const option_spec *option, const void *value)
+{
+    (void)option;
+    const char *path = *(const char *const *)value;
+    return path ? result_path(path) : NULL;
+}
+
+static json_t *choice_json(const option_spec *option, const void *value)
+{
+    const int choice = *(const int *)value;
+    return choice < 0 ? NULL : json_string(option->choices[choice]);
+}
+
+static json_t *integer_json(const option_spec *option, const void *value)
+{
+    (void)option;
+    return json_integer(*(const int *)value);
+}
+
+static json_t *seed_json(const option_spec *option, const void *value)
+{
+    (void)option;
+    const uint64_t *seed = value;
+    return json_integer((json_int_t)*seed);
+}
+
+static json_t *bytes_json(const option_spec *option, const void *value)
+{
+    (void)option;
+    const size_t *bytes = value;
+    return json_real((double)*bytes);
+}
+
+static json_t *real_json(const option_spec *option, const void *value)
+{
+    (void)option;
+    return result_number(*(const double *)value);
+}
+
+static json_t *real_list_json(const option_spec *option, const void *value)
+{
+    (void)option;
+    const real_list *list = value;
+    return result_numbers(list->values, list->count);
+}
+
+static json_t *complex_list_json(const option_spec *option, const void *value)
+{
+    (void)option;
+    const complex_list *list = value;
+    json_t *pairs = json_array();
+    for (int i = 0; i < list->count; i++) json_array_append_new(pairs, result_numbers(list->values[i], 2));
+    return pairs;
+}
+
+static json_t *four_integers_json(const option_spec *option, const void *value)
+{
+    (void)option;
+    return result_directions(value);
+}
+
+static json_t *phases_json(const option_spec *option, const void *value)
+{
+    (void)option;
+    return result_numbers(value, 4);
+}
+
+static json_t *blocks_json(const option_spec *option, const void *value)
+{
+    (void)option;
+    const int *extents = value;
+    json_t *blocks = json_array();
+    for (int level = 0; level < TREFOIL_MAX_LEVELS - 1 && *extents; level++, extents += 4)
+        json_array_append_new(blocks, result_directions(extents));
+    return blocks;
+}
+
+static json_t *vectors_json(const option_spec *option, const void *value)
+{
+    (void)option;
+    const int *vectors = value;
+    int count = 0;
+    while (count < TREFOIL_MAX_LEVELS - 1 && vectors[count]) count++;
+    return result_integers(vectors, count);
+}
+
+const value_type flag_value = {NULL, parse_flag, .to_json = flag_json};
+const value_type path_value = {"FILE", parse_path, .to_json = path_json};
+const value_type folder_value = {"FOLDER", parse_path, .to_json = path_json};
+const value_type choice_value = {"NAME", parse_choice, describe_choices_and_default, .to_json = choice_json};
+const value_type number_choice_value = {"N", parse_number_choice, describe_choices, .to_json = integer_json};
+const value_type integer_value = {"N", parse_integer, describe_integer, .to_json = integer_json};
+const value_type even_value = {"N", parse_even, describe_integer, .to_json = integer_json};
+const value_type link_reals_value = {"N", parse_link_reals, describe_choices, .to_json = integer_json};
+const value_type seed_value = {"N", parse_seed, describe_seed, .to_json = seed_json};
+const value_type bytes_value = {"SIZE", parse_bytes, .to_json = bytes_json};
+const value_type real_value = {"R", parse_real, describe_real, .to_json = real_json};
+const value_type positive_value = {"R", parse_positive, describe_real, .to_json = real_json};
+const value_type fraction_value = {"R", parse_fraction, describe_real, .to_json = real_json};
+const value_type real_list_value = {"R[,R...]", parse_real_list, .to_json = real_list_json};
+const value_type positive_list_value = {"R[,R...]", parse_positive_list, .to_json = real_list_json};
+const value_type complex_list_value = {"Z[,Z...]", parse_complex_list, .to_json = complex_list_json};
+const value_type extents_value = {"X,Y,Z,T", parse_extents, .to_json = four_integers_json};
+const value_type site_value = {"X,Y,Z,T", parse_site, .to_json = four_integers_json};
+const value_type grid_value = {"PX,PY,PZ,PT", parse_grid, .to_json = four_integers_json};
+const value_type directions_value = {"DIRECTIONS", parse_directions, .to_json = integer_json};
+const value_type phases_value = {"A,B,C,D", parse_phases, .to_json = phases_json};
+const value_type blocks_value = {"X,Y,Z,T[/...]", parse_blocks, .to_json = blocks_json};
+const value_type vectors_value = {"N[,N...]", parse_vectors, .to_json = vectors_json};

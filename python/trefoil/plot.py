@@ -116,8 +116,8 @@ def convergence(campaign: Campaign) -> Figure:
         short += [(place[name], worst[name]) for name in worst if np.any(statuses[name] != "converged")]
     if short:
         residuals.plot(*zip(*short), "x", color="red", markersize=9, label="fell short")
-    if "tol" in campaign.parameters:
-        residuals.axhline(campaign.parameters["tol"], color="grey", linestyle="--", label="tolerance")
+    if "tolerance" in campaign.parameters:
+        residuals.axhline(campaign.parameters["tolerance"], color="grey", linestyle="--", label="tolerance")
     iterations.set_ylim(0, 1.1 * iterations.get_ylim()[1])
     residuals.set_yscale("log")
     _finish(iterations, "gauge field", "most iterations")

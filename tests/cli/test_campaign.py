@@ -50,7 +50,7 @@ class Layout(CampaignTest):
                 residuals = [solve["true_residual"] for solve in wanted["solves"]]
                 self.assertEqual(list(result["solves/true_residual"]), residuals)
                 self.assertEqual(list(result["solves/status"].asstr()), ["converged"] * 12)
-                self.assertEqual(result["parameters"].attrs["tol"], 1e-6)
+                self.assertEqual(result["parameters"].attrs["tolerance"], 1e-6)
                 self.assertEqual(result.attrs["checksum"], self.result("info", wanted["file"])["checksum"])
                 self.assertEqual(result.attrs["library_version"], version)
                 self.assertEqual(result.attrs["mass"], wanted["mass"])
@@ -132,12 +132,35 @@ class GoingOn(CampaignTest):
         before = self.out.read_bytes()
         for words, naming in [
             (measure(solve=SOLVE.replace("1,2", "1,3")), r"mass was \[1.0,2.0\], and is now \[1.0,3.0\]$"),
-            (measure("--results out.h5 --tol 1e-8"), "tol was 1e-6, and is now 1e-8$"),
-            (measure("--results out.h5 --save-propagators saved"), "save-propagators was not given"),
+            (measure(solve=SOLVE.replace("1e-6", "1e-8")), "tolerance was 1e-6, and is now 1e-8$"),
+            (measure("--results out.h5 --save-propagators saved"), "save_propagators was not given"),
         ]:
             self.assert_refused(words, 1, f"out.h5: .*{naming}")
         self.assertEqual(self.out.read_bytes(), before)
         self.assertEqual(self.results(measure("--results out.h5 --solver auto --profile", files=1)), [])
+
+    def test_parameters_do_not_depend_on_spelling(self) -> None:
+        quarks = "--action twisted --smear stout --smear-weight 0.1 --source z4 --dilution time"
+        brief = "--mass 2 --source-smearing 1,4 --noise-seed 7 --gauge-fix-tol 1 --gauge-fix landau"
+        full = brief.replace("2", "2.0").replace("1,4", "1.0,4")
+        full += " --origin 0,0,0,0 --smear-steps 1 --csw 0 --mu 0 --tol 1e-10 --link-reals auto"
+        self.results(measure(files=1, solve=f"{quarks} {brief}"))
+        self.assertEqual(self.results(measure(files=1, solve=f"{quarks} {full}")), [])
+        with h5py.File(self.out, "r") as file:
+            stored = json.loads(file.attrs["parameters_json"])
+        # Files of a release have exactly these, so a new option must add nothing here.
+        wanted = {"command": "trefoil propagator", "action": "twisted", "mass": [2], "tolerance": 1e-10}
+        wanted |= {"smear": "stout", "smear_weight": [0.1], "gauge_fix": "landau", "gauge_fix_tolerance": 1}
+        wanted |= {"source": "z4", "dilution": "time", "source_smearing": [1, 4], "noise_seed": 7}
+        self.assertEqual(stored, wanted)
+
+    def test_a_later_version_is_never_accepted(self) -> None:
+        self.results(measure(files=1))
+        with h5py.File(self.out, "r+") as file:
+            file.attrs["version"] = 2
+        before = self.out.read_bytes()
+        self.assert_refused(measure("--results out.h5 --accept-changes"), 1, "a later Trefoil wrote it")
+        self.assertEqual(self.out.read_bytes(), before)
 
     def test_a_replaced_gauge_file_is_refused(self) -> None:
         self.results(measure(files=1))

@@ -42,8 +42,10 @@ class GaugeCampaigns(StoreTest):
 
     def test_other_parameters_are_refused(self) -> None:
         self.run_command(f"{FLOW} a --results flow.h5")
-        self.assert_refused(f"{FLOW} {FILES} --results flow.h5 --step 0.01", 1, r"step.*0\.0[12].*0\.0[12]")
+        self.assert_refused(
+            f"{FLOW} {FILES} --results flow.h5 --step 0.01", 1, "step was not given .*, and is now 0.01"
+        )
         self.assert_refused(f"{LOOPS} {FILES} --results flow.h5", 1, "command")
         self.run_command(f"{LOOPS} a --results loops.h5")
         self.assert_refused(f"{LOOPS} {FILES} --results loops.h5 --path xzXZ", 1, "path.*xzXZ")
-        self.assert_refused(f"{LOOPS} {FILES} --results loops.h5 --smear-spatial", 1, "smear-spatial")
+        self.assert_refused(f"{LOOPS} {FILES} --results loops.h5 --smear-spatial", 1, "smear_spatial")

@@ -34,5 +34,5 @@ class Manual(CommandTest):
         self.assertEqual(output.count(".ildg charge"), 3)
 
         (refusal,) = re.findall(r"refused: `(.*)`", text)
-        words = "flow fields/000040.ildg --time 0.5 --results flow.h5"
+        words = "flow fields/000040.ildg --step 0.01 --time 0.5 --results flow.h5"
         self.assert_refused(words, 1, refusal)

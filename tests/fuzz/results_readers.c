@@ -101,14 +101,15 @@ static seed_list prepare_journals(void)
     return seeds;
 }
 
-/* Each line gets the right checksum, unless it begins with a space: so some stay wrong. */
+/* Each line gets the right checksum, unless it begins as the heading does, or with a space: so some stay
+ * wrong. */
 static blob sealed(blob journal)
 {
     const blob copy = blob_join(journal);
     const uLong seed = crc32_z(0, (const Bytef *)parameters, strlen(parameters));
     unsigned char *line = copy.data, *end;
     for (; (end = memchr(line, '\n', copy.size - (size_t)(line - copy.data))); line = end + 1) {
-        if (end - line < CHECKSUM_BYTES || *line == ' ') continue;
+        if (end - line < CHECKSUM_BYTES || *line == 'T' || *line == ' ') continue;
         const uLong sum = crc32_z(seed, line + CHECKSUM_BYTES, (size_t)(end - line) - CHECKSUM_BYTES);
         memcpy(line, kept_text("%08lx ", sum), CHECKSUM_BYTES);
     }

@@ -75,7 +75,8 @@ static void other_parameters_are_named(void)
     trefoil_results *results;
     assert_fails(
         try_opening(path, "{\"mass\": [0.2, 1], \"csw\": 1}", &results), TREFOIL_ERROR_ARGUMENT,
-        "mass was [0.1,1], and is now [0.2,1]; tol was 1e-10, and is now not given; csw was not given");
+        "mass was [0.1,1], and is now [0.2,1]; tol was 1e-10, and is now not given (or the default); "
+        "csw was not given");
     assert_null(results);
     assert_non_null(found(open_results(path, "{\"tol\": 1e-10, \"mass\": [0.1, 1.0]}"), "a/0"));
 }
@@ -93,7 +94,8 @@ static void damaged_files_are_refused_and_left_alone(void)
     const blob file = blob_load(file_with_one_result(NULL));
     assert_results_refused(blob_slice(file, 0, file.size - 1), "truncated");
     assert_results_refused(blob_replaced(file, "mass", "mess"), "wrong checksum");
-    assert_results_refused(blob_replaced(file, "version 1", "version 2"), "version 2");
+    assert_results_refused(blob_replaced(file, "version 1", "version 2"), "a later Trefoil wrote it");
+    assert_results_refused(blob_replaced(file, "version 1", "version x"), "no valid version");
     assert_results_refused(ildg_file(sample_links(), 32), "not a file of Trefoil's results");
 }
 
@@ -157,6 +159,22 @@ static void the_journal_outlasts_a_kill(void)
     assert_true(survives(file, blob_join(journal, journal, blob_slice(journal, 0, 20)), name));
     assert_false(survives(file, blob_slice(journal, 0, journal.size - 1), name));
     assert_false(survives(file, blob_replaced(journal, "0.5", "0.6"), name));
+    assert_blobs_equal(blob_slice(journal, 0, 27), blob_text("Trefoil journal, version 1\n"));
+}
+
+static void a_later_journal_is_refused_and_left_alone(void)
+{
+    const char *path = file_with_one_result(NULL);
+    const blob journal = blob_text("Trefoil journal, version 2\nwhatever that may hold\n");
+    blob_write(journal, journal_of(path));
+    for (int accept_changes = 0; accept_changes < 2; accept_changes++) {
+        trefoil_results_options options = TREFOIL_RESULTS_DEFAULTS;
+        options.accept_changes = accept_changes;
+        trefoil_results *results;
+        assert_fails(trefoil_results_open(test_context(), path, &options, &results), TREFOIL_ERROR_FILE,
+                     "a later Trefoil wrote it: the journal has version 2");
+        assert_blobs_equal(blob_load(journal_of(path)), journal);
+    }
 }
 
 static void a_journal_of_other_things_is_refused(void)
@@ -190,6 +208,7 @@ int main(void)
         TEST_ON(ON_PORTABLE, damaged_files_are_refused_and_left_alone),
         TEST_ON(ON_PORTABLE, wrong_use_is_refused),
         TEST_ON(ON_PORTABLE, the_journal_outlasts_a_kill),
+        TEST_ON(ON_PORTABLE, a_later_journal_is_refused_and_left_alone),
         TEST_ON(ON_PORTABLE, a_journal_of_other_things_is_refused),
     };
     return run_on_backends(cases, COUNT(cases));

@@ -2,6 +2,7 @@
 
 #include "base/memory.h"
 #include "io/results/tree.h"
+#include "io/results/version.h"
 #include "io/text.h"
 
 #include <stdio.h>
@@ -11,7 +12,7 @@
 
 #define MAGIC "Trefoil results\n"
 
-enum { VERSION = 1, BLOCK_BYTES = 512, GROWTH_BYTES = 1 << 20 };
+enum { BLOCK_BYTES = 512, GROWTH_BYTES = 1 << 20 };
 
 typedef struct {
     char text[BLOCK_BYTES];
@@ -20,8 +21,8 @@ typedef struct {
 static user_block block_for(const void *bytes, size_t count)
 {
     user_block block = {""};
-    snprintf(block.text, sizeof block.text, MAGIC "version %d\nbytes %zu\ncrc32 %08lx\n", VERSION, count,
-             crc32_z(0, bytes, count));
+    snprintf(block.text, sizeof block.text, MAGIC "version %d\nbytes %zu\ncrc32 %08lx\n", RESULTS_VERSION,
+             count, crc32_z(0, bytes, count));
     return block;
 }
 
@@ -43,7 +44,7 @@ static hid_t open_in_memory(void *bytes, size_t count)
 hid_t image_create(report *report)
 {
     const hid_t image = open_in_memory(NULL, 0);
-    json_t *root = json_pack("{ss si}", "format", "trefoil-results", "version", VERSION);
+    json_t *root = json_pack("{ss si}", "format", "trefoil-results", "version", RESULTS_VERSION);
     const bool made = tree_write(image, root);
     json_decref(root);
     if (made) return image;
@@ -66,10 +67,7 @@ static bool read_block(const open_file *file, user_block *block)
     if (strncmp(block->text, MAGIC, strlen(MAGIC)) != 0)
         return file_failure(file, "not a file of Trefoil's results");
     if (file->size <= BLOCK_BYTES) return file_failure(file, "truncated: the file ends within its header");
-    const long long version = stated_number(block, "\nversion ");
-    return version == VERSION ||
-           file_failure(file, "the results have version %lld, but this Trefoil reads only version %d",
-                        version, VERSION);
+    return require_results_version(file, "its header", stated_number(block, "\nversion "));
 }
 
 static bool verify(const open_file *file, const user_block *block, const void *bytes, size_t count)
@@ -80,6 +78,14 @@ static bool verify(const open_file *file, const user_block *block, const void *b
                         "%s: the file is damaged, or another program has changed it; if that was meant, "
                         "--accept-changes goes on with it",
                         stated > (long long)count ? "truncated" : "wrong checksum");
+}
+
+static bool check_layout(const open_file *file, hid_t image)
+{
+    json_t *root = tree_attributes(image, ".");
+    const long long version = json_integer_value(json_object_get(root, "version"));
+    json_decref(root);
+    return require_results_version(file, "its layout", version);
 }
 
 hid_t image_read(const open_file *file, bool accept_changes)
@@ -94,7 +100,9 @@ hid_t image_read(const open_file *file, bool accept_changes)
         image = open_in_memory(bytes, count);
     free(bytes);
     if (image < 0) file_failure(file, "HDF5 cannot open it: it is damaged, or memory is short");
-    return image;
+    if (image < 0 || check_layout(file, image)) return image;
+    H5Fclose(image);
+    return H5I_INVALID_HID;
 }
 
 bool image_write(hid_t image, const open_file *file, int64_t *size)

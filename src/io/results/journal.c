@@ -1,6 +1,8 @@
 #include "io/results/journal.h"
 
 #include "base/memory.h"
+#include "io/results/version.h"
+#include "io/text.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -12,7 +14,9 @@
 #include <unistd.h>
 #include <zlib.h>
 
-/* A line begins with eight hexadecimal digits and a space. */
+#define HEADING "Trefoil journal, version "
+
+/* Each further line begins with eight hexadecimal digits and a space. */
 enum { PREFIX_BYTES = 9, NEW_FILE_PERMISSIONS = 0666 };
 
 typedef struct {
@@ -80,7 +84,9 @@ bool journal_replay(journal *journal, bool (*take)(void *user, const char *line)
     int dropped = 0;
     for (; going && (end = memchr(line, '\n', size - (size_t)(line - bytes))); line = end + 1) {
         *end = '\0';
-        if (is_sound(journal, line, (size_t)(end - line)))
+        if (!strncmp(line, HEADING, strlen(HEADING)))
+            going = require_results_version(file, "the journal", strtoll(line + strlen(HEADING), NULL, 10));
+        else if (is_sound(journal, line, (size_t)(end - line)))
             going = take(user, line + PREFIX_BYTES);
         else
             dropped++;
@@ -97,9 +103,12 @@ bool journal_append(journal *journal, const char *text)
 {
     open_file *file = &journal->file;
     const size_t length = strlen(text);
-    const int64_t end = file->size + PREFIX_BYTES + (int64_t)length;
-    if (!file_write(file, file->size, prefix_of(journal, text, length).text, PREFIX_BYTES) ||
-        !file_write(file, file->size + PREFIX_BYTES, text, length) || !file_write(file, end, "\n", 1) ||
+    const short_text heading = text_print(HEADING "%d\n", RESULTS_VERSION);
+    const int64_t start = file->size ? file->size : (int64_t)strlen(heading.text);
+    const int64_t end = start + PREFIX_BYTES + (int64_t)length;
+    if ((!file->size && !file_write(file, 0, heading.text, (size_t)start)) ||
+        !file_write(file, start, prefix_of(journal, text, length).text, PREFIX_BYTES) ||
+        !file_write(file, start + PREFIX_BYTES, text, length) || !file_write(file, end, "\n", 1) ||
         !file_flush(file))
         return false;
     file->size = end + 1;

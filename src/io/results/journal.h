@@ -1,5 +1,5 @@
-/* The file beside a results file that holds its latest results, one checksummed line each. Whoever has it
- * open holds the lock on both. */
+/* The file beside a results file that holds its latest results, one checksummed line each, below a line
+ * with its version. Whoever has it open holds the lock on both. */
 #pragma once
 
 #include "io/file.h"
@@ -15,7 +15,8 @@ typedef struct {
 /* Opens or creates the journal of the results at `destination`. Close it even if this fails. */
 bool journal_open(journal *journal, report *report, const char *destination);
 
-/* Passes on each sound line, until `take` returns false. A last line that was cut short is dropped. */
+/* Passes on each sound line, until `take` returns false. A last line that was cut short is dropped.
+ * Another version is a failure. */
 bool journal_replay(journal *journal, bool (*take)(void *user, const char *line), void *user);
 
 /* The text has no newline. It is on disk when this returns. */

@@ -26,7 +26,7 @@ static void print_value(FILE *stream, json_t *value)
         free(text);
         text = json_dumps(value, flags);
     }
-    fprintf(stream, "%.*s%s", MOST_SHOWN, text ? text : "not given",
+    fprintf(stream, "%.*s%s", MOST_SHOWN, text ? text : "not given (or the default)",
             text && strlen(text) > MOST_SHOWN ? "..." : "");
     json_decref(rounded);
     free(text);
