@@ -5,7 +5,7 @@
     gauge = trefoil.Gauge.read("field.ildg")
     dirac = trefoil.Dirac(gauge, "clover", kappa=0.1342, csw=1.769)
     propagator = dirac.propagator()
-    print(propagator.correlator("g5"))
+    print(propagator.correlator("pion"))
 
 Extents, sites and phases are in the order x, y, z, t. The axes of arrays are in the order t, z, y, x.
 trefoil.analysis and trefoil.plot work on the results of a campaign.
@@ -24,12 +24,13 @@ from ._errors import (
     Error,
     FileError,
     InterruptError,
+    MissingFileError,
     NumericError,
     OutOfMemoryError,
     TrefoilWarning,
 )
 from ._flow import Flow
-from ._gauge import FattenOptions, FileInfo, Fixing, Gauge
+from ._gauge import FattenOptions, FileInfo, Fixing, FixOptions, Gauge
 from ._multigrid import MultigridOptions
 from ._operator import Operator
 from ._propagator import Gaussian, Propagator, Source
@@ -62,6 +63,7 @@ __all__ = [
     "FattenOptions",
     "FileError",
     "FileInfo",
+    "FixOptions",
     "Fixing",
     "Flow",
     "Gauge",
@@ -69,6 +71,7 @@ __all__ = [
     "InterruptError",
     "KernelProfile",
     "Memory",
+    "MissingFileError",
     "MultigridOptions",
     "NumericError",
     "Operator",

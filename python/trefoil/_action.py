@@ -75,6 +75,33 @@ def mass_of(action: Action, kappa: float) -> float:
     return 0.5 / real(kappa, "kappa") - 4
 
 
+def kappa_of(action: Action, mass: float) -> float:
+    """Undoes mass_of() exactly for a kappa of up to 15 digits."""
+    require_parameter(action, "kappa")
+    kappa = 0.5 / (mass + 4)
+    rounded = float(f"{kappa:.15g}")
+    return rounded if mass_of(action, rounded) == mass else kappa
+
+
+def require_parameter(action: Action, name: str) -> None:
+    """For a property of that name."""
+    if name not in describe_action(action).parameters:
+        raise AttributeError(f"the {action} action has no {name}")
+
+
+def parameters_in_force(given: ActionOptions) -> dict[str, Any]:
+    """Each parameter's value or default, of options that the library has accepted."""
+    usual = Options("trefoil_operator_options").build()
+    values: dict[str, Any] = {name: getattr(usual, name) for name in ActionOptions.__annotations__}
+    values["long_links"] = None
+    values.update({name: value for name, value in given.items() if value is not None})
+    values["phases"] = tuple(map(float, values["phases"]))
+    for name in "b5", "c5":
+        if np.ndim(values[name]):
+            values[name] = tuple(np.array(values[name]).tolist())
+    return values
+
+
 def action_options(action: Action, mass: float, given: ActionOptions) -> Options:
     options = keywords("trefoil_operator_options", given, ActionOptions)
     members = options.members

@@ -10,7 +10,7 @@ from typing import Any, Literal, NamedTuple, NoReturn
 
 from ._errors import ArgumentError
 from ._library import LIBRARY_PATH, FilePath, ffi, flags, four, from_text, lib, path_text, record
-from ._session import Options, Session, expect
+from ._session import Options, Sealed, Session, expect
 
 Dims = tuple[int, int, int, int]
 MOST_KERNELS = 4096
@@ -47,7 +47,7 @@ class KernelProfile:
     flops: float
 
 
-class Context:
+class Context(Sealed):
     """A device, and the ranks that share the lattice. Closing it closes all its objects.
 
     device: "auto" takes a GPU if there is one.

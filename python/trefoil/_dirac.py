@@ -4,16 +4,25 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Final
 
-from ._action import Action, ActionOptions, action_options, describe_action, mass_of
+from ._action import (
+    Action,
+    ActionOptions,
+    action_options,
+    describe_action,
+    kappa_of,
+    mass_of,
+    parameters_in_force,
+    require_parameter,
+)
 from ._errors import ArgumentError
 from ._gauge import Gauge
 from ._library import LIMITS, FilePath, choose, ffi, four, integer, lib, listed, path_text, real, record, to_c
 from ._multigrid import MultigridOptions, choices_of, multigrid_options
 from ._operator import Operator, new_operator
 from ._propagator import Gaussian, Propagator, Source, sink_options
-from ._session import Options, expect
+from ._session import Options, expect, warn
 from ._solves import SolverOptions, blank_solves, check_solves, solver_options, solves_of
 from ._spinor import Form, Precision, Spinor, blank_form
 
@@ -21,11 +30,32 @@ if TYPE_CHECKING:
     from typing_extensions import Unpack
 
 
+def _fixed(name: str) -> Any:
+    """The read-only property of a parameter that only some actions have."""
+
+    def get(dirac: Dirac) -> Any:
+        require_parameter(dirac.action, name)
+        return dirac._parameters[name]
+
+    return property(get, doc="As given, or its default. Another value needs a new operator.")
+
+
 class Dirac(Operator):
     """The Dirac operator of an action, with its mass or its kappa = 1 / (2 mass + 8).
 
-    It follows the gauge field: after new links there is no need for a new operator.
+    It follows the gauge field: after new links there is no need for a new operator. Its mass, kappa and mu
+    can be set, and the action's other parameters can be read.
     """
+
+    csw: Final[float] = _fixed("csw")
+    epsilon: Final[float] = _fixed("epsilon")
+    ls: Final[int] = _fixed("ls")
+    m5: Final[float] = _fixed("m5")
+    b5: Final[complex | tuple[complex, ...]] = _fixed("b5")
+    c5: Final[complex | tuple[complex, ...]] = _fixed("c5")
+    u0: Final[float] = _fixed("u0")
+    naik_epsilon: Final[float] = _fixed("naik_epsilon")
+    long_links: Final[Gauge | None] = _fixed("long_links")
 
     def __init__(
         self,
@@ -43,15 +73,18 @@ class Dirac(Operator):
             raise TypeError("give either mass or kappa")
         mass = real(mass, "mass") if kappa is None else mass_of(action, kappa)
         options = action_options(action, mass, parameters)
+        if action == "clover" and parameters.get("csw") is None:
+            warn("the clover action was given no csw, and with csw = 0 it is Wilson's")
         self._adopt(
             context, context._session.create(lib.trefoil_operator_create, gauge, options, new_operator())
         )
         self._gauge, self._action, self._mass = gauge, action, mass
-        self._mu = real(parameters.get("mu") or 0, "mu")
+        self._parameters = parameters_in_force(parameters)
+        self._mu = float(self._parameters.pop("mu"))
 
         operand, propagator = blank_form(), blank_form()
         self._call(lib.trefoil_operator_shapes, self, operand, propagator)
-        self._point_columns: int = propagator.columns
+        self._point_form: Form = record(Form, propagator)
         self._set_operand(gauge.dims, record(Form, operand))
 
     @property
@@ -61,6 +94,11 @@ class Dirac(Operator):
     @property
     def action(self) -> Action:
         return self._action
+
+    @property
+    def phases(self) -> tuple[float, ...]:
+        """At the boundaries, in units of pi."""
+        return tuple(self._parameters["phases"])
 
     @property
     def channels(self) -> tuple[str, ...]:
@@ -79,9 +117,7 @@ class Dirac(Operator):
 
     @property
     def kappa(self) -> float:
-        if "kappa" not in describe_action(self.action).parameters:
-            raise AttributeError(f"the {self.action} action has no kappa")
-        return 0.5 / (self.mass + 4)
+        return kappa_of(self.action, self.mass)
 
     @kappa.setter
     def kappa(self, kappa: float) -> None:
@@ -89,6 +125,7 @@ class Dirac(Operator):
 
     @property
     def mu(self) -> float:
+        require_parameter(self.action, "mu")
         return self._mu
 
     @mu.setter
@@ -117,27 +154,35 @@ class Dirac(Operator):
 
     def propagator(
         self,
-        source: Source | Sequence[int] = (0, 0, 0, 0),
+        source: Source | Sequence[int] | None = None,
         *,
+        origin: Sequence[int] | None = None,
         check: bool = True,
         **options: Unpack[SolverOptions],
     ) -> Propagator:
-        """Solves for a Source, or for a point source at a site, in smaller batches if memory is short."""
-        (propagator,) = self._propagators(None, source, options)
+        """Solves at the operator's present mass, in smaller batches if memory is short.
+
+        The source is a Source, or else a point: at the site given in its place or as `origin`, or at zero.
+        """
+        (propagator,) = self._propagators(None, _source_or_site(source, origin), options)
         if check:
             check_solves(propagator.solves, propagator)
         return propagator
 
     def propagators(
         self,
-        source: Source | Sequence[int] = (0, 0, 0, 0),
+        source: Source | Sequence[int] | None = None,
         *,
+        origin: Sequence[int] | None = None,
         masses: Sequence[float] | None = None,
         kappas: Sequence[float] | None = None,
         check: bool = True,
         **options: Unpack[SolverOptions],
     ) -> list[Propagator]:
-        """As propagator() for each mass or kappa. Staggered quarks share one multi-shift CG."""
+        """As propagator() for each mass or kappa. The operator keeps its own mass.
+
+        Staggered quarks share one multi-shift CG.
+        """
         if (masses is None) == (kappas is None):
             raise TypeError("give either masses or kappas")
         if kappas is not None:
@@ -147,7 +192,7 @@ class Dirac(Operator):
             raise ArgumentError(
                 f"there are {len(values)} masses; there must be from 1 to {LIMITS['MAX_SHIFTS']}"
             )
-        propagators = self._propagators(values, source, options)
+        propagators = self._propagators(values, _source_or_site(source, origin), options)
         if check:
             check_solves([solve for propagator in propagators for solve in propagator.solves], propagators)
         return propagators
@@ -167,7 +212,10 @@ class Dirac(Operator):
         self._call(*call, settings, spinor, results)
         solves, width = solves_of(results), spinor.columns // count
         shares = [slice(k * width, (k + 1) * width) for k in range(count)]
-        return [Propagator(self, spinor[share], source.origin, solves[share]) for share in shares]
+        return [
+            Propagator(self, spinor[share], source.origin, mass=mass, solves=solves[share])
+            for share, mass in zip(shares, masses or [self.mass])
+        ]
 
     def apply_sink(
         self,
@@ -206,3 +254,13 @@ class Dirac(Operator):
 
     def __repr__(self) -> str:
         return f"<trefoil.Dirac {self.action}, mass={self.mass:g}, dims={self.dims}>"
+
+
+def _source_or_site(
+    source: Source | Sequence[int] | None, origin: Sequence[int] | None
+) -> Source | Sequence[int]:
+    if source is None:
+        return (0, 0, 0, 0) if origin is None else origin
+    if origin is not None:
+        raise TypeError("give either source or origin; a Source has an origin of its own")
+    return source

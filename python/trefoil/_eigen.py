@@ -13,7 +13,7 @@ from ._arrays import doubles
 from ._errors import ConvergenceError
 from ._library import LIMITS, ffi, integer, record, room
 from ._session import Handle, Options, expect, keywords
-from ._solves import Outcome
+from ._solves import Status
 from ._spinor import Parity, Spinor, new_spinor
 
 
@@ -33,7 +33,7 @@ class EigenOptions(TypedDict, total=False):
 class EigenSearch:
     """What became of a search for eigenvectors."""
 
-    outcome: Outcome
+    status: Status
     restarts: int
     applications: int  # of the operator, to one vector
     worst_residual: float
@@ -43,7 +43,7 @@ class EigenSearch:
 
     @property
     def converged(self) -> bool:
-        return self.outcome == "converged"
+        return self.status == "converged"
 
 
 @dataclass(frozen=True, eq=False)
@@ -65,7 +65,7 @@ def eigen_options(given: EigenOptions) -> Options:
 def check_search(search: EigenSearch, result: object) -> None:
     if not search.converged:
         raise ConvergenceError(
-            f"the search for eigenvectors fell short ({search.outcome}), with a residual of "
+            f"the search for eigenvectors fell short ({search.status}), with a residual of "
             f"{search.worst_residual:.3g} after {search.restarts} restarts",
             result,
         )

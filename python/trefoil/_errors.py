@@ -1,5 +1,7 @@
 """The exceptions, which carry the library's messages."""
 
+import os
+from errno import ENOENT
 from typing import Any
 
 
@@ -13,6 +15,17 @@ class ArgumentError(Error, ValueError):
 
 class FileError(Error, OSError):
     """A file is unreadable, damaged or unknown, or could not be written."""
+
+
+class MissingFileError(FileError, FileNotFoundError):
+    """A file, or the folder for one, does not exist."""
+
+    errno = ENOENT
+
+
+def file_error(message: str) -> FileError:
+    """The library reports the system's cause only in words, which end its message."""
+    return MissingFileError(message) if message.endswith(f": {os.strerror(ENOENT)}") else FileError(message)
 
 
 class OutOfMemoryError(Error, MemoryError):
@@ -44,4 +57,4 @@ class ConvergenceError(Error):
 
 
 class TrefoilWarning(UserWarning):
-    """The library's warnings, such as a wrong checksum that was to be ignored."""
+    """Any warning of Trefoil's, such as a wrong checksum that was to be ignored."""

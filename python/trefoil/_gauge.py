@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+import os
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, Literal, TypedDict
@@ -20,6 +21,7 @@ from ._flow import Flow, flow_of
 from ._library import (
     LIMITS,
     FilePath,
+    choices,
     choose,
     ffi,
     four,
@@ -34,8 +36,8 @@ from ._library import (
     text,
     to_c,
 )
-from ._session import New, Options, Resource, expect, keywords
-from ._solves import Outcome
+from ._session import New, Options, Resource, expect, keywords, warn
+from ._solves import Status
 
 if TYPE_CHECKING:
     from typing_extensions import Unpack
@@ -56,13 +58,13 @@ class FileInfo:
 class Fixing:
     """What became of a gauge fixing."""
 
-    outcome: Outcome
+    status: Status
     iterations: int
     theta: float
 
     @property
     def converged(self) -> bool:
-        return self.outcome == "converged"
+        return self.status == "converged"
 
 
 class FattenOptions(TypedDict, total=False):
@@ -74,6 +76,21 @@ class FattenOptions(TypedDict, total=False):
     seven_staple: float
     lepage: float
     three_links: float
+
+
+class FixOptions(TypedDict, total=False):
+    """The keywords of a gauge fixing."""
+
+    tolerance: float  # on theta; by default 1e-14
+    max_iterations: int  # by default 100000
+    overrelaxation: float
+
+
+def _warn_of_extension(path: FilePath) -> None:
+    name = os.fsdecode(path)
+    extension = os.path.splitext(name)[1][1:].lower()
+    if extension != "ildg" and extension in choices("trefoil_format"):
+        warn(f"{name} is written as ILDG, although its extension names {extension}; give `format` to choose")
 
 
 def _new_gauge() -> New:
@@ -143,11 +160,13 @@ class Gauge(Field):
     def write(
         self,
         path: FilePath,
-        format: Literal["ildg", "milc", "nersc", "openqcd"] = "ildg",
+        format: Literal["ildg", "milc", "nersc", "openqcd"] | None = None,
         *,
         bits: Literal[32, 64] | None = None,
     ) -> None:
-        """An earlier file stays whole whatever happens."""
+        """Writes ILDG unless `format` is given. An earlier file stays whole whatever happens."""
+        if format is None:
+            _warn_of_extension(path)
         options = Options("trefoil_write_options", format=format, bits=bits)
         self._call(lib.trefoil_gauge_write, self, path_text(path), options)
 
@@ -183,7 +202,13 @@ class Gauge(Field):
         self._call(lib.trefoil_gauge_randomize, self, to_c("uint64_t", seed, "seed"))
 
     def heatbath(
-        self, beta: float, sweeps: int, *, overrelaxations: int = 4, seed: int = 1, first_sweep: int | None = None
+        self,
+        beta: float,
+        sweeps: int,
+        *,
+        overrelaxations: int = 4,
+        seed: int = 1,
+        first_sweep: int | None = None,
     ) -> None:
         """Updates the links with the quenched Wilson action.
 
@@ -278,28 +303,17 @@ class Gauge(Field):
         return flow_of(points or [])
 
     def fix(
-        self,
-        condition: Literal["landau", "coulomb"],
-        *,
-        tolerance: float = 1e-14,
-        max_iterations: int = 100000,
-        overrelaxation: float | None = None,
-        check: bool = True,
+        self, condition: Literal["landau", "coulomb"], *, check: bool = True, **options: Unpack[FixOptions]
     ) -> Fixing:
         """Rotates the links in place, until theta is below the tolerance."""
-        options = Options(
-            "trefoil_fix_options",
-            condition=condition,
-            tolerance=tolerance,
-            max_iterations=max_iterations,
-            overrelaxation=overrelaxation,
-        )
+        settings = keywords("trefoil_fix_options", options, FixOptions)
+        settings.members["condition"] = condition
         result = ffi.new("trefoil_fix_result *")
-        self._call(lib.trefoil_gauge_fix, self, options, result)
+        self._call(lib.trefoil_gauge_fix, self, settings, result)
         fixing: Fixing = record(Fixing, result)
         if check and not fixing.converged:
             raise ConvergenceError(
-                f"the gauge fixing fell short ({fixing.outcome}), with a theta of {fixing.theta:.3g} "
+                f"the gauge fixing fell short ({fixing.status}), with a theta of {fixing.theta:.3g} "
                 f"after {fixing.iterations} iterations",
                 fixing,
             )
@@ -326,20 +340,16 @@ class Gauge(Field):
         self._call(lib.trefoil_gauge_unitarize, self)
 
     def laplacian_eigenvectors(
-        self,
-        count: int,
-        *,
-        directions: Literal[3, 4] = 3,
-        check: bool = True,
-        **options: Unpack[EigenOptions],
+        self, count: int, *, slices: bool = False, check: bool = True, **options: Unpack[EigenOptions]
     ) -> Eigenpairs:
         """The lowest modes of the covariant Laplacian on colour vectors, with periodic boundaries.
 
-        With 3 directions each time slice has its own, and the values and residuals have the axes [t, k].
+        It has four directions. With `slices` it has three: each time slice then has its own modes, and the
+        values and residuals have the axes [t, k].
         """
-        subject = self, integer(directions, "directions")
-        slices = self.dims[3:] if subject[1] == 3 else ()
-        return find_eigenpairs(lib.trefoil_laplacian_eigenvectors, subject, count, options, check, slices)
+        directions, axes = (3, self.dims[3:]) if slices else (4, ())
+        subject = self, directions
+        return find_eigenpairs(lib.trefoil_laplacian_eigenvectors, subject, count, options, check, axes)
 
     def __repr__(self) -> str:
         return f"<trefoil.Gauge dims={self.dims}>"

@@ -21,6 +21,8 @@ LIBRARY_PATH = str(Path(_declarations.__file__).with_name("libtrefoil.so"))
 lib = ffi.dlopen(LIBRARY_PATH, os.RTLD_NOW | os.RTLD_NODELETE)
 _process = ffi.dlopen(None)
 
+RENAMED = {"outcome": "status"}  # members that have the name of the command's JSON key
+
 
 @functools.cache
 def choices(enumeration: str) -> dict[str, int]:
@@ -125,7 +127,7 @@ def members(struct: Any) -> dict[str, Any]:
     kind = ffi.typeof(struct)
     fields = (kind.item if kind.kind == "pointer" else kind).fields
     return {
-        name: _from_c(field.type, getattr(struct, name))
+        RENAMED.get(name, name): _from_c(field.type, getattr(struct, name))
         for name, field in fields
         if name not in ("size", "reserved")
     }

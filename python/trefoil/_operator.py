@@ -16,7 +16,7 @@ from ._eigen import EigenOptions, Eigenpairs, EigenSearch, check_search, eigen_o
 from ._errors import ArgumentError
 from ._field import shape_of
 from ._library import choose, ffi, integer, lib, record, to_c
-from ._session import Handle, New, expect
+from ._session import Handle, New, Sealed, expect
 from ._solves import Solution, SolverOptions, blank_solves, check_solves, solver_options, solves_of
 from ._spinor import Form, Parity, Precision, Spinor
 
@@ -33,7 +33,7 @@ def new_operator() -> New:
     return New("trefoil_operator", lib.trefoil_operator_destroy)
 
 
-class Matrix(LinearOperator):  # type: ignore[misc]
+class Matrix(Sealed, LinearOperator):  # type: ignore[misc]
     """An operator as SciPy sees it: a vector is the flattened array of one column.
 
     `@` also takes spinors and their arrays.
@@ -48,7 +48,9 @@ class Matrix(LinearOperator):  # type: ignore[misc]
     def _set_size(self) -> None:
         operator, parity = self._domain(False)
         size = int(np.prod(operator._column_shape(parity)))
+        self._is_sealed = False  # which attributes SciPy sets depends on its version
         LinearOperator.__init__(self, np.dtype(complex), (size, size))
+        del self._is_sealed
 
     def _multiply(self, vectors: NDArray[Any], adjoint: bool) -> NDArray[Any]:
         operator, parity = self._domain(adjoint)

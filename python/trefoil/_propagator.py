@@ -2,19 +2,24 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+import math
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, Literal
 
 import numpy as np
 from numpy.typing import NDArray
 
-from ._arrays import doubles
+from ._action import kappa_of, require_parameter
+from ._arrays import Array, doubles
+from ._errors import ArgumentError
+from ._field import Indices, Sites
 from ._gauge import Gauge
-from ._library import LIMITS, ffi, flags, four, lib, listed, room, to_c
+from ._hadrons import channels_of
+from ._library import LIMITS, FilePath, ffi, flags, four, lib, listed, real, room, to_c
 from ._session import Options, expect
 from ._solves import Solve
-from ._spinor import Spinor
+from ._spinor import Precision, Spinor
 
 if TYPE_CHECKING:
     from ._dirac import Dirac
@@ -46,23 +51,29 @@ def _gaussian_members(smearing: Gaussian | None) -> dict[str, Any] | None:
 class Source:
     """Its kind, times exp(i p (x - origin)), and then smeared. A momentum n means p = 2 pi n / L.
 
-    Noise depends on the seed, the origin's place in space and the site. Propagator.sequential_source() makes
-    the last kind.
+    Noise depends only on the seed, the origin's place in space and the site, so each gauge field needs its
+    own seed, such as gauge.seed(). Propagator.sequential_source() makes the last kind.
     """
 
     kind: Literal["point", "wall", "z2", "z4", "sequential"] = "point"
     origin: Sequence[int] = (0, 0, 0, 0)
     momentum: Sequence[int] = (0, 0, 0)
     smearing: Gaussian | None = None
-    seed: int = 1
+    seed: int | None = None
     dilution: Sequence[Literal["time", "spin"]] = ("time", "spin")
     propagator: Spinor | None = None
     sink_channel: str = "g5"
     sink_time: int = 0
 
+    def __post_init__(self) -> None:
+        if self.kind in ("z2", "z4") and self.seed is None:
+            raise TypeError(
+                "noise needs a seed: pass seed=gauge.seed(), which gives each gauge field its own"
+            )
+
     def _options(self) -> Options:
         if self.propagator is not None:
-            expect(self.propagator, Spinor, "the source's propagator")
+            _expect_from(self.origin, self.propagator, "the source's propagator")
         converted = {
             "smearing": _gaussian_members(self.smearing),
             "dilution": flags(DILUTIONS, listed(self.dilution, "dilution"), "dilution"),
@@ -70,22 +81,92 @@ class Source:
         return Options("trefoil_source_options", **vars(self) | converted)
 
 
+def _expect_from(origin: Sequence[int], spinor: Spinor, name: str) -> Spinor:
+    """A plain spinor has no origin, and is taken on trust."""
+    wanted = tuple(four(origin, "origin"))
+    if isinstance(spinor, Propagator) and spinor.origin != wanted:
+        raise ArgumentError(f"{name} has the origin {spinor.origin}; it must have {wanted}")
+    return expect(spinor, Spinor, name)
+
+
+def _expect_dirac(dirac: Dirac) -> Dirac:
+    from ._dirac import Dirac
+
+    return expect(dirac, Dirac, "dirac")
+
+
+def _with_hadrons(
+    names: Sequence[str], measure: Callable[[list[str]], NDArray[Any]]
+) -> dict[str, NDArray[Any]]:
+    """`measure` gives a row for each channel, and is called once."""
+    channels = list(dict.fromkeys(channel for name in names for channel in channels_of(name)))
+    rows = dict(zip(channels, measure(channels)))
+    return {name: np.mean([rows[channel] for channel in channels_of(name)], axis=0) for name in names}
+
+
 class Propagator(Spinor):
-    """A spinor that knows its operator and its origin, from which its correlators count time.
+    """A spinor that knows its operator, its mass, and its origin, from which its correlators count time.
 
     From a point it has a column for each 3 * spin + colour of the source. Dirac.propagator() makes one; this
-    constructor makes a view of a spinor, such as a loaded one.
+    constructor makes a view of a spinor. A plain one is taken to have the operator's present twist and,
+    unless `mass` is given, its mass. A view of a propagator's columns is a plain Spinor.
     """
 
     def __init__(
-        self, dirac: Dirac, spinor: Spinor, origin: Sequence[int] = (0, 0, 0, 0), solves: Sequence[Solve] = ()
+        self,
+        dirac: Dirac,
+        spinor: Spinor,
+        origin: Sequence[int],
+        *,
+        mass: float | None = None,
+        solves: Sequence[Solve] = (),
     ) -> None:
-        from ._dirac import Dirac
-
         self._become_view(expect(spinor, Spinor, "spinor"), 0, spinor.columns)
-        self._dirac = expect(dirac, Dirac, "dirac")
+        self._dirac = _expect_dirac(dirac)
         self._origin = tuple(four(origin, "origin"))
+        quark = spinor if isinstance(spinor, Propagator) else dirac
+        self._mass: float = quark.mass if mass is None else real(mass, "mass")
+        self._mu: float = quark._mu
         self._solves = tuple(solves)
+        self._metadata = spinor.metadata
+
+    @staticmethod
+    def load(  # type: ignore[override]
+        path: FilePath, dirac: Dirac, origin: Sequence[int], *, mass: float | None = None
+    ) -> Propagator:
+        """As Spinor.load(). The other arguments are the constructor's, since save() keeps only the values."""
+        spinor = Spinor.load(path, dims=_expect_dirac(dirac).dims, context=dirac.context)
+        return Propagator(dirac, spinor, origin, mass=mass)
+
+    @staticmethod
+    def from_array(  # type: ignore[override]
+        array: Array,
+        dirac: Dirac,
+        origin: Sequence[int],
+        *,
+        mass: float | None = None,
+        sites: Sites = "natural",
+        indices: Indices = "spin-colour",
+    ) -> Propagator:
+        """As Spinor.from_array(), with the lattice, spins and layers of the operator's propagators."""
+        form = _expect_dirac(dirac)._point_form
+        spinor = Spinor.from_array(
+            array,
+            dims=dirac.dims,
+            spins=form.spins,
+            layers=form.layers,
+            sites=sites,
+            indices=indices,
+            context=dirac.context,
+        )
+        return Propagator(dirac, spinor, origin, mass=mass)
+
+    def copy(self, precision: Precision | None = None) -> Propagator:
+        copy = Propagator(
+            self.dirac, super().copy(precision), self.origin, mass=self.mass, solves=self.solves
+        )
+        copy._mu = self._mu
+        return copy
 
     @property
     def dirac(self) -> Dirac:
@@ -96,25 +177,47 @@ class Propagator(Spinor):
         return self._origin
 
     @property
+    def mass(self) -> float:
+        """The one that it was solved for, whatever the operator's is now. The same holds for kappa and mu."""
+        return self._mass
+
+    @property
+    def kappa(self) -> float:
+        return kappa_of(self.dirac.action, self.mass)
+
+    @property
+    def mu(self) -> float:
+        require_parameter(self.dirac.action, "mu")
+        return self._mu
+
+    @property
     def solves(self) -> tuple[Solve, ...]:
         """What became of each column."""
         return self._solves
 
     def correlator(self, channel: str) -> NDArray[np.float64]:
-        """The real C(t) at rest, for a channel such as "g5", the pion."""
+        """The real C(t) at rest, for any channel, "pion", or "rho", the mean of its polarisations."""
         return self.correlators([channel])[channel]
 
     def correlators(self, channels: Sequence[str] | None = None) -> dict[str, NDArray[np.float64]]:
         """As correlator(), in one pass, for several channels or all that the action has."""
-        names = self._channels(channels)
-        if self.columns != self.dirac._point_columns:
-            return {name: values[0].real.copy() for name, values in self.contract(names).items()}
+        return _with_hadrons(self._channels(channels), self._at_rest)
+
+    def _at_rest(self, names: Sequence[str]) -> NDArray[np.float64]:
+        if self.columns != self.dirac._point_form.columns:
+            return self._contract(names, [(0, 0, 0)], None)[:, 0].real
         numbers = to_c("trefoil_channel[]", names, "channels")
         values = np.zeros((len(numbers), self.dirac.dims[3]))
         self._call(
-            lib.trefoil_point_correlators, self.dirac, self.origin, self, numbers, len(numbers), doubles(values)
+            lib.trefoil_point_correlators,
+            self.dirac,
+            self.origin,
+            self,
+            numbers,
+            len(numbers),
+            doubles(values),
         )
-        return dict(zip(names, values))
+        return values
 
     def contract(
         self,
@@ -123,11 +226,11 @@ class Propagator(Spinor):
         *,
         partner: Spinor | None = None,
     ) -> dict[str, NDArray[np.complex128]]:
-        """Each channel's complex C[momentum, t].
+        """Each channel's or hadron's complex C[momentum, t].
 
-        The partner is the antiquark of a meson, and the quark that a nucleon has once.
+        The partner, from the same origin, is the antiquark of a meson, and the quark that a nucleon has once.
         """
-        return self._contract(self._channels(channels), momenta, partner)
+        return _with_hadrons(self._channels(channels), lambda names: self._contract(names, momenta, partner))
 
     def three_point(
         self,
@@ -136,19 +239,33 @@ class Propagator(Spinor):
         momenta: Sequence[Sequence[int]] = ((0, 0, 0),),
         *,
         source_channel: str = "g5",
+        flavour_changing: bool = False,
     ) -> dict[str, NDArray[np.complex128]]:
-        """Of a propagator from a sequential source: each current's complex C[momentum, t]."""
-        names = self.dirac.channels[: LIMITS["MESON_CHANNELS"]] if currents is None else currents
-        partner = expect(partner, Spinor, "partner")
-        return self._contract(
-            listed(names, "currents"), momenta, partner, three_point=True, source_channel=source_channel
-        )
+        """Of a propagator from a sequential source: each current's complex C[momentum, t].
+
+        It must have the partner's mass and the opposite twist, unless the current is `flavour_changing`.
+        """
+        mesons = self.dirac.channels[: LIMITS["MESON_CHANNELS"]]
+        names = mesons if currents is None else listed(currents, "currents")
+        expect(partner, Spinor, "partner")
+        if isinstance(partner, Propagator) and not flavour_changing:
+            self._require_flavour_of(partner)
+        values = self._contract(names, momenta, partner, three_point=True, source_channel=source_channel)
+        return dict(zip(names, values))
+
+    def _require_flavour_of(self, partner: Propagator) -> None:
+        for name, own, wanted in ("mass", self._mass, partner._mass), ("mu", self._mu, -partner._mu):
+            if not math.isclose(own, wanted, rel_tol=0, abs_tol=1e-14):
+                raise ArgumentError(
+                    f"the sequential propagator has {name} = {own}, but this partner needs {wanted}; "
+                    f"set dirac.{name} before the sequential solve, or pass flavour_changing=True"
+                )
 
     def _channels(self, channels: Sequence[str] | None) -> Sequence[str]:
         """By default those that the action and the source allow."""
         if channels is not None:
             return listed(channels, "channels")
-        share = self.dirac._point_columns // max(self.columns, 1)
+        share = self.dirac._point_form.columns // max(self.columns, 1)
         has_colours, has_spins = share == 1, share <= 3
         return [
             name
@@ -158,7 +275,7 @@ class Propagator(Spinor):
 
     def _contract(
         self, names: Sequence[str], momenta: Sequence[Sequence[int]], partner: Spinor | None, **more: Any
-    ) -> dict[str, NDArray[np.complex128]]:
+    ) -> NDArray[np.complex128]:
         channels = ffi.new("trefoil_channel[]", to_c("trefoil_channel[]", names, "channels"))
         triples = [to_c("int[3]", momentum, "a momentum") for momentum in listed(momenta, "momenta")]
         options = Options(
@@ -168,19 +285,19 @@ class Propagator(Spinor):
             channel_count=len(channels),
             momenta=ffi.new("int[]", [number for triple in triples for number in triple]),
             momentum_count=len(triples),
-            partner=None if partner is None else expect(partner, Spinor, "partner"),
+            partner=None if partner is None else _expect_from(self.origin, partner, "partner"),
             **more,
         )
         shape = len(channels), room(len(triples), LIMITS["MAX_MOMENTA"]), self.dirac.dims[3]
         values = np.zeros(shape, complex)
         self._call(lib.trefoil_contract, self.dirac, options, self, doubles(values))
-        return dict(zip(names, values))
+        return values
 
     def with_sink(
         self, smearing: Gaussian | None = None, *, wall: bool = False, momentum: Sequence[int] = (0, 0, 0)
     ) -> Propagator:
         """A copy with the sink that Dirac.apply_sink() gives."""
-        copy = Propagator(self.dirac, self.copy(), self.origin, self.solves)
+        copy = self.copy()
         self.dirac.apply_sink(copy, smearing, wall=wall, momentum=momentum)
         return copy
 
@@ -202,6 +319,10 @@ class Propagator(Spinor):
             sink_channel=sink_channel,
             sink_time=sink_time,
         )
+
+    def __repr__(self) -> str:
+        quark = f"{self.dirac.action}, mass={self.mass:g}"
+        return f"<trefoil.Propagator {quark}, origin={self.origin}, dims={self.dims}, columns={self.columns}>"
 
 
 def sink_options(smearing: Gaussian | None, wall: bool, momentum: Sequence[int]) -> Options:

@@ -8,12 +8,13 @@ is using. Exceptions in callbacks, such as KeyboardInterrupt, stop the call and 
 from __future__ import annotations
 
 import atexit
+import difflib
 import os
 import sys
 import threading
 import traceback
 import warnings
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, NoReturn, TypeVar
 
@@ -28,9 +29,9 @@ if TYPE_CHECKING:
 Self = TypeVar("Self", bound="Handle")
 Kind = TypeVar("Kind")
 
-ERRORS = {
+ERRORS: dict[int, Callable[[str], _errors.Error]] = {
     lib.TREFOIL_ERROR_ARGUMENT: ArgumentError,
-    lib.TREFOIL_ERROR_FILE: _errors.FileError,
+    lib.TREFOIL_ERROR_FILE: _errors.file_error,
     lib.TREFOIL_ERROR_MEMORY: _errors.OutOfMemoryError,
     lib.TREFOIL_ERROR_DEVICE: _errors.DeviceError,
     lib.TREFOIL_ERROR_NUMERIC: _errors.NumericError,
@@ -78,10 +79,16 @@ class Options:
 
 def keywords(struct: str, given: Any, accepted: Any) -> Options:
     """Options from a user's keywords, which must be those of the TypedDict `accepted`."""
+    known = accepted.__annotations__
     for name in given:
-        if name not in accepted.__annotations__:
-            raise TypeError(f"there is no option {name!r}; there are {', '.join(accepted.__annotations__)}")
+        if name not in known:
+            raise TypeError(f"there is no option {name!r}{_hint(name, known)}; there are {', '.join(known)}")
     return Options(struct, **given)
+
+
+def _hint(wrong: str, known: Collection[str]) -> str:
+    near = [name for name in known if name.startswith(wrong)] or difflib.get_close_matches(wrong, known)
+    return f" (did you mean {near[0]!r}?)" if near else ""
 
 
 def expect(value: object, kind: type[Kind], name: str) -> Kind:
@@ -90,10 +97,11 @@ def expect(value: object, kind: type[Kind], name: str) -> Kind:
     return value
 
 
-def _users_level() -> int:
-    """The stacklevel at which a warning of the caller's names the code that called this package."""
-    packages = (frame.f_globals.get("__package__") for frame, _ in traceback.walk_stack(sys._getframe(1)))
-    return next((level for level, package in enumerate(packages, 1) if package != __package__), 1)
+def warn(message: str) -> None:
+    """The warning names the line that called this package."""
+    packages = (frame.f_globals.get("__package__") for frame, _ in traceback.walk_stack(sys._getframe()))
+    level = next((level for level, package in enumerate(packages, 1) if package != __package__), 1)
+    warnings.warn(message, _errors.TrefoilWarning, stacklevel=level)
 
 
 class Session:
@@ -204,7 +212,7 @@ class Session:
         if self.raised is not None:
             raise self._take_raised()
         for message in told:
-            warnings.warn(message, _errors.TrefoilWarning, stacklevel=_users_level())
+            warn(message)
         if status != lib.TREFOIL_OK:
             message = from_text(lib.trefoil_context_message(self.root.pointer))
             raise ERRORS.get(status, _errors.Error)(message)
@@ -295,7 +303,36 @@ class New:
         self.destroy = destroy
 
 
-class Handle:
+class Sealed:
+    """Refuses a public attribute that has no setter, since the library would never see its value.
+
+    Subclasses outside this package may add attributes of their own.
+    """
+
+    _is_sealed = True
+
+    def __init_subclass__(cls, **options: Any) -> None:
+        super().__init_subclass__(**options)
+        cls._is_sealed = cls.__module__.startswith(f"{__package__}.")
+
+    def _check_settable(self, name: str) -> None:
+        kind = type(self)
+        properties = (key for key in dir(kind) if isinstance(getattr(kind, key, None), property))
+        settable = [key for key in properties if getattr(kind, key).fset]
+        if name not in settable:
+            fault = "is read-only" if name in dir(self) else "does not exist"
+            instead = f"; only {', '.join(settable)} can be set" if settable else ""
+            raise AttributeError(f"{kind.__name__}.{name} {fault}{instead}")
+
+    if not TYPE_CHECKING:  # a type checker would take this to allow any attribute
+
+        def __setattr__(self, name: str, value: object) -> None:
+            if self._is_sealed and not name.startswith("_"):
+                self._check_settable(name)
+            super().__setattr__(name, value)
+
+
+class Handle(Sealed):
     """An object of a context. Its memory is freed by close(), after a `with` block, or when it is dropped."""
 
     _context: Context

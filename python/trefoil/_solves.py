@@ -11,7 +11,7 @@ from ._library import ffi, record
 from ._session import Options, keywords
 from ._spinor import Precision
 
-Outcome = Literal["converged", "max-iterations", "stagnated"]
+Status = Literal["converged", "max-iterations", "stagnated"]
 Solver = Literal["auto", "cg", "bicgstab", "bicgstab-l", "gcr", "multigrid"]
 
 
@@ -33,7 +33,7 @@ class SolverOptions(TypedDict, total=False):
 class Solve:
     """What became of one column."""
 
-    outcome: Outcome
+    status: Status
     iterations: int
     true_residual: float  # recomputed in double precision
     heavy_quark_residual: float  # 0 unless it was a criterion
@@ -44,7 +44,7 @@ class Solve:
 
     @property
     def converged(self) -> bool:
-        return self.outcome == "converged"
+        return self.status == "converged"
 
 
 class Solution(NamedTuple):
@@ -71,7 +71,7 @@ def check_solves(solves: Sequence[Solve], result: object) -> None:
     if short:
         first = solves[short[0]]
         raise ConvergenceError(
-            f"{len(short)} of {len(solves)} columns fell short: column {short[0]} ({first.outcome}) has a "
+            f"{len(short)} of {len(solves)} columns fell short: column {short[0]} ({first.status}) has a "
             f"residual of {first.true_residual:.3g} after {first.iterations} iterations",
             result,
         )

@@ -16,7 +16,7 @@ try:
 except ImportError as error:
     raise ImportError("trefoil.plot needs Matplotlib, which the extra trefoil[analysis] installs") from error
 
-__all__ = ["convergence", "correlators", "effective_masses", "flow"]
+__all__ = ["MARKERS", "convergence", "correlators", "effective_masses", "flow"]
 
 MARKERS = "osD^v<>ph*"
 

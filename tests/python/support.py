@@ -3,9 +3,11 @@
 The tests compute on the GPU if there is one.
 """
 
+import contextlib
 import functools
 import tempfile
 import unittest
+import warnings
 from pathlib import Path
 
 import numpy as np
@@ -62,6 +64,13 @@ def assert_close(got, wanted, tolerance=1e-12):
     got, wanted = np.asarray(got), np.asarray(wanted)
     assert got.shape == wanted.shape, f"{got.shape} is not {wanted.shape}"
     np.testing.assert_allclose(got, wanted, rtol=0, atol=tolerance * np.abs(wanted).max())
+
+
+@contextlib.contextmanager
+def no_warnings():
+    with warnings.catch_warnings():
+        warnings.simplefilter("error")
+        yield
 
 
 class FieldTest(unittest.TestCase):

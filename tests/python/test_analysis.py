@@ -8,6 +8,7 @@ import tempfile
 import unittest
 from pathlib import Path
 
+import h5py
 import numpy as np
 from matplotlib import pyplot
 from scipy.optimize import curve_fit
@@ -136,7 +137,17 @@ class Campaigns(unittest.TestCase):
         ]:
             self.assertRaisesRegex(kind, message, self.campaign.correlator, hadron, **where)
         self.assertRaisesRegex(trefoil.FileError, "not a whole HDF5 file", Campaign, self.fields[0])
-        self.assertRaisesRegex(trefoil.FileError, "No such file", Campaign, self.folder / "none")
+        self.assertRaisesRegex(FileNotFoundError, "No such file", Campaign, self.folder / "none")
+
+    def test_results_of_a_later_version(self):
+        path, content = self.folder / "later.h5", (self.folder / "flow.h5").read_bytes()
+        path.write_bytes(content.replace(b"version 1", b"version 2", 1))
+        self.assertRaisesRegex(trefoil.FileError, "a later Trefoil .* version 2", Campaign, path)
+        for version, message in (2, "a later Trefoil .* version 2"), ("two", "not a file of Trefoil's"):
+            path.write_bytes(content)
+            with h5py.File(path, "r+") as file:
+                file.attrs["version"] = version
+            self.assertRaisesRegex(trefoil.FileError, message, Campaign, path)
 
     def test_solves_that_fell_short(self):
         self.addCleanup(pyplot.close, "all")

@@ -43,7 +43,8 @@ class Coverage(unittest.TestCase):
             "trefoil_flow_point": trefoil.Flow,
             "trefoil_profile_entry": trefoil.KernelProfile,
         }.items():
-            self.assertEqual({field.name for field in dataclasses.fields(kind)}, members(struct))
+            wanted = {"status" if name == "outcome" else name for name in members(struct)}
+            self.assertEqual({field.name for field in dataclasses.fields(kind)}, wanted)
 
     def test_annotations_list_the_choices(self):
         for enumeration, literal in {
@@ -52,7 +53,7 @@ class Coverage(unittest.TestCase):
             "trefoil_index_order": _field.Indices,
             "trefoil_part": _operator.OperatorPart,
             "trefoil_solver": _solves.Solver,
-            "trefoil_outcome": _solves.Outcome,
+            "trefoil_outcome": _solves.Status,
             "trefoil_parity": _spinor.Parity,
         }.items():
             self.assertEqual(typing.get_args(literal), tuple(_library.choices(enumeration)))

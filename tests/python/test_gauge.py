@@ -1,7 +1,9 @@
 """Contexts, gauge fields, their files and their tools."""
 
+import errno
+
 import numpy as np
-from support import DIMS, FieldTest, ahead, assert_close, dagger
+from support import DIMS, FieldTest, ahead, assert_close, dagger, no_warnings
 
 import trefoil
 
@@ -52,8 +54,26 @@ class GaugeFields(FieldTest):
         with self.assertWarnsRegex(trefoil.TrefoilWarning, "checksum") as caught:
             trefoil.Gauge.read(path, ignore_checks=True)
         self.assertEqual(caught.filename, __file__)
-        self.assertRaisesRegex(OSError, "No such file", trefoil.Gauge.read, self.folder / "none")
         self.assertRaisesRegex(ValueError, "NUL", self.gauge.write, f"{path}\0more")
+
+    def test_missing_files(self):
+        for use in trefoil.Gauge.read, trefoil.Spinor.load, self.dirac.load_multigrid, self.gauge.write:
+            with self.assertRaisesRegex(FileNotFoundError, "none.*No such file") as caught:
+                use(self.folder / "none" / "field")
+            self.assertIsInstance(caught.exception, trefoil.FileError)
+            self.assertEqual(caught.exception.errno, errno.ENOENT)
+        with self.assertRaises(trefoil.FileError) as caught:
+            trefoil.Gauge.read(self.folder)
+        self.assertNotIsInstance(caught.exception, FileNotFoundError)
+
+    def test_an_extension_of_another_format(self):
+        path = self.folder / "field.NERSC"
+        self.assertWarnsRegex(trefoil.TrefoilWarning, "as ILDG.*names nersc", self.gauge.write, path)
+        self.assertEqual(trefoil.Gauge.read(path).file_info.format, "ildg")
+        with no_warnings():
+            self.gauge.write(path, "ildg")
+            self.gauge.write(self.folder / "field.ildg")
+            self.gauge.write(self.folder / "nersc.100")
 
     def test_smearing_and_flow(self):
         stout, flowed = self.gauge.smeared("stout", 0.001, 10), self.gauge.copy()
@@ -88,7 +108,9 @@ class GaugeFields(FieldTest):
             assert_close(got, wanted)
 
     def test_laplacian(self):
-        pairs = trefoil.Gauge((4, 2, 2, 6)).laplacian_eigenvectors(4, block=4)
+        gauge = trefoil.Gauge((4, 2, 2, 6))
+        assert_close(gauge.laplacian_eigenvectors(4, block=4).values, [0, 0, 0, 1], 1e-9)
+        pairs = gauge.laplacian_eigenvectors(4, slices=True, block=4)
         assert_close(pairs.values, [[0, 0, 0, 2]] * 6, 1e-9)
         self.assertEqual(pairs.vectors.shape, (4, 6, 2, 2, 4, 3))
 

@@ -33,7 +33,7 @@ class Measurements(FieldTest):
         return json.loads(subprocess.check_output(words))
 
     def test_point_source(self):
-        propagator, source = self.dirac.propagator(ORIGIN), self.dirac.spinor(12)
+        propagator, source = self.dirac.propagator(origin=ORIGIN), self.dirac.spinor(12)
         source.set_point_source(ORIGIN)
         self.assertEqual(source.to_numpy()[7, 3, 2, 0, 1, 2, 1], 1)
         assert_close(wilson(self.links, 0.5, propagator.to_numpy()[7]), source.to_numpy()[7], 1e-9)
@@ -42,8 +42,40 @@ class Measurements(FieldTest):
 
         wanted = self.command("--action wilson --mass 0.5 --origin 1,0,2,3")["correlators"]
         propagator.save(self.folder / "saved")
-        loaded = trefoil.Propagator(self.dirac, trefoil.Spinor.load(self.folder / "saved"), ORIGIN)
+        loaded = trefoil.Propagator.load(self.folder / "saved", self.dirac, ORIGIN)
         self.assertEqual({name: list(values) for name, values in loaded.correlators().items()}, wanted)
+        rho = np.mean([wanted[name] for name in ("gx", "gy", "gz")], axis=0)
+        assert_close([loaded.correlator("pion"), loaded.correlator("rho")], [wanted["g5"], rho])
+        assert_close(loaded.contract(["gx", "rho"])["rho"][0].real, rho)
+
+    def test_a_propagator_knows_what_it_is(self):
+        dirac = trefoil.Dirac(self.gauge, "twisted", kappa=0.1, mu=0.1)
+        light, heavy = dirac.propagators(trefoil.Source("z2", ORIGIN, seed=1), kappas=[0.06, 0.05])
+        dirac.mu = 0.2
+        for kept in light, light.copy(), light.with_sink(wall=True):
+            self.assertEqual((kept.origin, kept.kappa, kept.mu), (ORIGIN, 0.06, 0.1))
+            self.assertEqual(kept.solves, light.solves)
+        self.assertEqual(trefoil.Propagator(dirac, light, ORIGIN).kappa, 0.06)
+        moved = trefoil.Propagator.from_array(heavy.to_numpy(), dirac, (0, 0, 0, 0), mass=heavy.mass)
+        assert_close(moved.correlator("pion"), np.roll(heavy.correlator("pion"), ORIGIN[3]))
+        self.assertRaisesRegex(ValueError, "partner has the origin", light.contract, partner=moved)
+        elsewhere = trefoil.Source("sequential", propagator=light)
+        self.assertRaisesRegex(ValueError, "propagator has the origin", dirac.propagator, elsewhere)
+        self.assertRaisesRegex(TypeError, "origin", trefoil.Propagator, dirac, light)
+
+        source = light.sequential_source(2)
+        self.assertRaisesRegex(
+            ValueError, "mass = 1.0, .* needs 6.0", dirac.propagator(source).three_point, heavy
+        )
+        dirac.mass = heavy.mass
+        self.assertRaisesRegex(
+            ValueError, "mu = 0.2, .* needs -0.1", dirac.propagator(source).three_point, heavy
+        )
+        dirac.mu = -heavy.mu
+        sequential = dirac.propagator(source)
+        self.assertEqual(len(sequential.three_point(heavy)), 16)
+        changed = sequential.three_point(light, ["gt"], flavour_changing=True)
+        assert_close(changed["gt"], sequential.three_point(light[:], ["gt"])["gt"])
 
     def test_noise_is_the_commands(self):
         propagator = self.dirac.propagator(trefoil.Source("z2", seed=self.gauge.seed(7)))
@@ -55,6 +87,7 @@ class Measurements(FieldTest):
         dirac = trefoil.Dirac(self.gauge, "hisq", mass=0.5)
         heavy, light = dirac.propagators(masses=[0.5, 0.3])
         assert_close(heavy, dirac.propagator(), 1e-8)
+        self.assertEqual((heavy.mass, light.mass, dirac.mass), (0.5, 0.3, 0.5))
         dirac.mass = 0.3
         assert_close(dirac @ light, dirac.source(trefoil.Source()), 1e-8)
 
@@ -85,7 +118,7 @@ class Measurements(FieldTest):
             assert_close(got[name], as_complex(values), 1e-6)
 
     def test_sequential_source(self):
-        quark = self.dirac.propagator(trefoil.Source("z2", dilution=["time"]))
+        quark = self.dirac.propagator(trefoil.Source("z2", dilution=["time"], seed=1))
         source = self.dirac.source(quark.sequential_source(2, "gy")).to_numpy()
         assert_close(source[:, 2], GAMMAS[1] @ quark.to_numpy()[:, 2])
         self.assertFalse(source[:, 3:].any())

@@ -2,7 +2,7 @@
 
 import numpy as np
 from scipy.sparse import linalg
-from support import DIMS, IS_EVEN, SITES, FieldTest, assert_close, noise, thermal_links, wilson
+from support import DIMS, IS_EVEN, SITES, FieldTest, assert_close, no_warnings, noise, thermal_links, wilson
 
 import trefoil
 
@@ -20,9 +20,7 @@ class Operators(FieldTest):
         x, (solve,) = self.dirac.solve(self.b, solver="bicgstab-l", precision="single", tolerance=1e-6)
         residual = np.linalg.norm(wilson(self.links, 1, x) - self.b) / np.linalg.norm(self.b)
         assert_close(solve.true_residual, residual, 1e-6)
-        self.assertEqual(
-            (solve.outcome, solve.solver, solve.precision), ("converged", "bicgstab-l", "single")
-        )
+        self.assertEqual((solve.status, solve.solver, solve.precision), ("converged", "bicgstab-l", "single"))
         guess = self.dirac.guess(self.b, np.array([self.b, 2j * x]))
         self.assertEqual(self.dirac.solve(self.b, guess=guess, tolerance=1e-5).solves[0].iterations, 0)
 
@@ -45,6 +43,28 @@ class Operators(FieldTest):
         twisted.mu = -0.2
         g5_b = np.diag([1, 1, -1, -1]) @ self.b
         assert_close(twisted.apply(self.b), wilson(self.links, 0.5, self.b) - 0.2j * g5_b)
+
+    def test_parameters_can_be_read(self):
+        phases, b5 = [0, 0.5, 0, 1], np.array([1.5, 1j])
+        mobius = trefoil.Dirac(self.gauge, "mobius", mass=0.1, ls=2, b5=b5, phases=phases)
+        phases[0] = b5[0] = 7
+        self.assertEqual((mobius.phases, mobius.ls, mobius.b5), ((0, 0.5, 0, 1), 2, (1.5, 1j)))
+        self.assertEqual((mobius.m5, mobius.c5, self.dirac.phases), (1.8, 0, (0, 0, 0, 1)))
+        for action in trefoil.ACTIONS:
+            for name in trefoil.describe_action(action).parameters:
+                self.assertIsInstance(getattr(trefoil.Dirac, name), property)
+        for name in "csw", "mu", "kappa":
+            self.assertRaisesRegex(AttributeError, f"mobius action has no {name}", getattr, mobius, name)
+        for kappa in np.round(np.linspace(0.1, 0.2, 101), 3):
+            self.dirac.kappa = kappa
+            self.assertEqual(self.dirac.kappa, kappa)
+
+    def test_clover_without_csw(self):
+        with self.assertWarnsRegex(trefoil.TrefoilWarning, "no csw") as caught:
+            self.assertEqual(trefoil.Dirac(self.gauge, "clover", mass=0.5).csw, 0)
+        self.assertEqual(caught.filename, __file__)
+        with no_warnings():
+            trefoil.Dirac(self.gauge, "clover", mass=0.5, csw=0)
 
     def test_coefficients_by_layer(self):
         b = noise(4, *SITES, 4, 3)

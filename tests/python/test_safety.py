@@ -54,7 +54,12 @@ class Mistakes(FieldTest):
             (ValueError, "ls is", lambda: trefoil.Dirac(gauge, "mobius", mass=1, b5=1j, ls=2**31 - 1)),
             (TypeError, "either mass or kappa", lambda: trefoil.Dirac(gauge, "wilson")),
             (TypeError, "must be a trefoil.Gauge, not ndarray", lambda: trefoil.Dirac(b, "wilson", mass=1)),
-            (TypeError, "no option 'tol'; there are tolerance", lambda: dirac.solve(b, tol=1e-5)),
+            (TypeError, "no option 'tol' .did you mean 'tolerance'", lambda: dirac.solve(b, tol=1e-5)),
+            (TypeError, "mean 'tolerance'", lambda: gauge.fix("landau", tol=1e-5)),
+            (TypeError, "mean 'max_iterations'", lambda: dirac.propagator(maxiter=5)),
+            (TypeError, "no option 'x0'; there are tolerance", lambda: dirac.solve(b, x0=b)),
+            (TypeError, r"pass seed=gauge.seed\(\)", lambda: trefoil.Source("z4")),
+            (TypeError, "either source or origin", lambda: dirac.propagator(trefoil.Source(), origin=TINY)),
             (TypeError, "max_iterations must be a whole number", lambda: dirac.solve(b, max_iterations=1e3)),
             (ValueError, "tolerance must be finite and positive", lambda: dirac.solve(b, tolerance=0)),
             (ValueError, "dims has 3 entries; it must have 4", lambda: trefoil.Gauge((4, 4, 4))),
@@ -75,6 +80,25 @@ class Mistakes(FieldTest):
         ]:
             self.assertRaisesRegex(kind, message, mistake)
         assert_close(dirac.apply(dirac.solve(b).x), b, 1e-8)
+
+    def test_attributes_that_would_do_nothing(self):
+        clover = trefoil.Dirac(self.gauge, "clover", mass=0.5, csw=1)
+        for name in "csw", "phases", "link_reals", "shape":
+            self.assertRaisesRegex(
+                AttributeError, "read-only; only kappa, mass, mu", setattr, clover, name, 2
+            )
+        self.assertEqual(clover.csw, 1)
+        custom = trefoil.CustomOperator(print, TINY)
+        for handle in clover, clover.H, clover.spinor(), custom, self.gauge, self.gauge.context:
+            self.assertRaisesRegex(AttributeError, "beta does not exist", setattr, handle, "beta", 6)
+
+        class Labelled(trefoil.Dirac):
+            pass
+
+        own = Labelled(self.gauge, "clover", mass=0.5, csw=1)
+        own.label = "strange"
+        self.assertEqual((own.label, own.shape), ("strange", clover.shape))
+        self.assertRaises(AttributeError, setattr, own, "csw", 2)
 
     def test_every_method_with_wrong_arguments_and_after_closing(self):
         self.addCleanup(os.chdir, os.getcwd())
@@ -157,7 +181,7 @@ class Callbacks(FieldTest):
         kept = []
 
         def apply(x, out, adjoint):
-            kept.extend([x, out[0], out[0][0], trefoil.Propagator(self.dirac, x)])
+            kept.extend([x, out[0], out[0][0], trefoil.Propagator(self.dirac, x, (0, 0, 0, 0))])
             for mistake in custom.close, custom.end_deflation, custom.context.close, b.close:
                 self.assertRaises(trefoil.ArgumentError, mistake)
             out.set(x)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import json
 import os
+import re
 from collections.abc import Iterator
 from dataclasses import fields
 from typing import Any, Literal
@@ -11,8 +12,9 @@ from typing import Any, Literal
 import numpy as np
 from numpy.typing import NDArray
 
-from .._errors import ConvergenceError, FileError
+from .._errors import ConvergenceError, FileError, file_error
 from .._flow import Flow
+from .._hadrons import channels_of
 from .._library import FilePath
 from ._correlator import Correlator
 from ._flows import Flows
@@ -22,9 +24,9 @@ try:
 except ImportError as error:
     raise ImportError("trefoil.analysis needs h5py, which the extra trefoil[analysis] installs") from error
 
-HADRONS = {"pion": ["g5"], "rho": ["gx", "gy", "gz"]}
 SINKS = {"point": "", "smeared": "smeared_sink/", "wall": "wall_sink/"}
 LAYOUT_VERSION = 1
+USER_BLOCK_BYTES = 512
 
 
 class Campaign:
@@ -45,14 +47,36 @@ class Campaign:
 
     def _open(self) -> Any:
         try:
+            self._check_user_block()
             file = h5py.File(self.path, "r")
+        except FileError:
+            raise
         except OSError as error:
             cause = os.strerror(error.errno) if error.errno else "it is not a whole HDF5 file"
-            raise FileError(f"{self.path}: {cause}") from error
-        if file.attrs.get("format") != "trefoil-results" or file.attrs.get("version") != LAYOUT_VERSION:
+            raise file_error(f"{self.path}: {cause}") from error
+        try:
+            is_ours = file.attrs.get("format") == "trefoil-results"
+            self._check_version(file.attrs.get("version") if is_ours else None)
+        except FileError:
             file.close()
-            raise FileError(f"{self.path}: it is not a file of Trefoil's results, version {LAYOUT_VERSION}")
+            raise
         return file
+
+    def _check_user_block(self) -> None:
+        """It comes first, since a later layout need not be HDF5. A copy by HDF5's tools may lack it."""
+        with open(self.path, "rb") as file:
+            stated = re.match(rb"Trefoil results\nversion (\d+)\n", file.read(USER_BLOCK_BYTES))
+        if stated:
+            self._check_version(int(stated[1]))
+
+    def _check_version(self, version: object) -> None:
+        if not isinstance(version, (int, np.integer)) or version < 1:
+            raise FileError(f"{self.path}: it is not a file of Trefoil's results")
+        if version > LAYOUT_VERSION:
+            raise FileError(
+                f"{self.path}: a later Trefoil wrote these results, in version {version} of the layout; "
+                f"this one reads only version {LAYOUT_VERSION}"
+            )
 
     def _chosen(self, where: dict[str, Any]) -> Iterator[tuple[str, list[Any]]]:
         """The name and the chosen results of each gauge field that has some."""
@@ -103,7 +127,7 @@ class Campaign:
         """At rest, for "pion", "rho", which is the mean of its polarisations, "nucleon", or any channel."""
         if sink not in SINKS:
             raise ValueError(f"sink is {sink!r}; it must be one of {', '.join(map(repr, SINKS))}")
-        channels = HADRONS.get(hadron, [hadron])
+        channels = channels_of(hadron)
         samples = [self.samples(f"{SINKS[sink]}correlators/{channel}", **where) for channel in channels]
         name = ", ".join([hadron, *(f"{key} {value}" for key, value in where.items())])
         periodic = not hadron.startswith("nucleon")
