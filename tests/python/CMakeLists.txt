@@ -13,7 +13,8 @@ function(add_python_test name)
     set_tests_properties(test_python_${name} PROPERTIES ENVIRONMENT "${environment}" TIMEOUT 600)
 endfunction()
 
-add_python_test(api test_coverage test_arrays test_gauge test_operators test_measurements test_manual test_safety)
+add_python_test(api test_coverage test_arrays test_gauge test_operators test_measurements test_manual test_safety
+                test_released)
 if(TREFOIL_HAS_HDF5)
     add_python_test(results test_results test_analysis)
 endif()
