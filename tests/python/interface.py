@@ -22,6 +22,15 @@ def type_name(kind):
     return kind.cname.replace("_Bool", "bool").replace("struct ", "").replace("(*)", "")
 
 
+def is_opaque(ffi, kind):
+    """Asking for an opaque struct's fields aborts cffi 2."""
+    try:
+        ffi.sizeof(kind)
+    except (_library.ffi.error, ValueError):
+        return True
+    return False
+
+
 def describe_c(ffi, lib):
     names = {name: getattr(lib, name) for name in dir(lib) if name.lower().startswith("trefoil_")}
     kinds = {name: ffi.typeof(name) for name in ffi.list_types()[0]}
@@ -34,7 +43,7 @@ def describe_c(ffi, lib):
                 {key: [field.offset, type_name(field.type)] for key, field in kind.fields},
             ]
             for name, kind in kinds.items()
-            if kind.kind == "struct" and kind.fields
+            if kind.kind == "struct" and not is_opaque(ffi, kind)
         },
     }
 
