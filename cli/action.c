@@ -141,10 +141,13 @@ static void complete_masses(action_settings *settings)
 
 void action_complete(action_settings *settings)
 {
+    const bool lacks_csw = settings->dirac.action == TREFOIL_ACTION_CLOVER && isnan(settings->dirac.csw);
     complete_masses(settings);
     complete_fifth_dimension(settings);
     for (const action_parameter *parameter = parameters; parameter < parameters_end; parameter++)
         complete_parameter(&settings->dirac, parameter);
+    if (lacks_csw)
+        print_message("warning: without --csw there is no clover term, so these are Wilson quarks");
 }
 
 trefoil_operator_options action_operator(const action_settings *settings, int mass_index)

@@ -48,6 +48,16 @@ static bound_option *find_option(option_table *table, int key)
                                                                        : NULL;
 }
 
+/* argp takes any unambiguous beginning of a name, which the next new option could make ambiguous. */
+static void require_full_name(const option_spec *spec, const char *text, const struct argp_state *state)
+{
+    char *const *last = &state->argv[state->next - 1];
+    const char *word = text == *last ? last[-1] : *last;
+    const int length = (int)strcspn(word, "=");
+    if ((size_t)length != strlen("--") + strlen(spec->name))
+        usage_error("%.*s: options cannot be abbreviated; write --%s", length, word, spec->name);
+}
+
 static void note_default(bound_option *option)
 {
     const option_spec *spec = option->spec;
@@ -59,6 +69,9 @@ static error_t parse_option(int key, char *text, struct argp_state *state)
 {
     bound_option *option = find_option(state->input, key);
     if (!option) return ARGP_ERR_UNKNOWN;
+    require_full_name(option->spec, text, state);
+    if (option->is_given && !option->spec->type->accumulates)
+        usage_error("--%s is given more than once", option->spec->name);
     if (!option->is_given) note_default(option);
     option->is_given = true;
     option->spec->type->parse(option->spec, text, option->value);

@@ -19,19 +19,25 @@ static const option_spec chain_options[] = {
      .help = "Passes after each heatbath pass", .least = 0, .most = 1000},
     {"seed", &seed_value, CHAIN(heatbath.seed), .help = "Of the random numbers"},
     {"start", &choice_value, CHAIN(start), .help = "From unit or from random links", .choices = start_names},
-    {"from", &path_value, CHAIN(from), .help = "Start from the links of this gauge file instead"},
+    {"from", &path_value, CHAIN(from),
+     .help = "Start from the links of this gauge file instead; needs --first-sweep"},
     {"first-sweep", &integer_value, CHAIN(heatbath.first_sweep),
      .help = "Sweeps that this seed has made already, to go on with its random numbers", .least = 0,
-     .most = INT_MAX},
+     .most = INT_MAX, .usual = "0"},
     {0},
 };
 
 option_group chain_group(chain_settings *chain) { return (option_group){"Field:", chain_options, chain}; }
 
-void chain_check(const chain_settings *chain, long long further)
+void chain_complete(chain_settings *chain, long long further)
 {
-    const long long sweeps = further + chain->heatbath.first_sweep + chain->heatbath.sweeps;
     if (chain->from && chain->start == START_HOT) usage_error("give --from or --start hot, not both");
+    if (chain->from && chain->heatbath.first_sweep < 0)
+        usage_error(
+            "--from needs --first-sweep, or the chain would repeat its random numbers: give the sweeps "
+            "that this seed has made already, or 0 with a new --seed");
+    if (chain->heatbath.first_sweep < 0) chain->heatbath.first_sweep = 0;
+    const long long sweeps = further + chain->heatbath.first_sweep + chain->heatbath.sweeps;
     if (sweeps > INT_MAX)
         usage_error("that makes %lld sweeps in all, but a seed serves at most %d", sweeps, INT_MAX);
 }

@@ -9,14 +9,15 @@ typedef enum { START_COLD, START_HOT } start_kind;
 typedef struct {
     int dims[4];
     start_kind start;
-    const char *from; /* the gauge file to start from instead, or null */
-    trefoil_heatbath_options heatbath;
+    const char *from;                  /* the gauge file to start from instead, or null */
+    trefoil_heatbath_options heatbath; /* its first sweep is negative until given */
 } chain_settings;
 
 option_group chain_group(chain_settings *chain);
 
-/* Refuses options that do not go together. The chain is to go on for `further` sweeps after its own. */
-void chain_check(const chain_settings *chain, long long further);
+/* Refuses options that do not go together, and fills in the first sweep. The chain is to go on for `further`
+ * sweeps after its own. */
+void chain_complete(chain_settings *chain, long long further);
 
 /* Destroy the field even if this fails. */
 bool chain_start(const session *session, const chain_settings *chain, trefoil_gauge **gauge);

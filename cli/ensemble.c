@@ -93,7 +93,7 @@ static bool make_member(ensemble *run, int index)
 {
     const member next = member_at(run, index);
     const int first = index ? member_at(run, index - 1).sweeps : run->chain->heatbath.first_sweep;
-    const gauge_output output = {next.path, run->settings->output.options};
+    const gauge_output output = {next.path, .options = run->settings->output.options};
     json_t *details = NULL;
     const bool done = destination_is_writable(next.path) &&
                       (!run->chain->from || destination_spares(next.path, run->chain->from)) &&

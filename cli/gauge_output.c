@@ -5,6 +5,33 @@
 #include "interrupt.h"
 #include "names.h"
 #include "terminal.h"
+#include "values.h"
+
+#include <string.h>
+
+#define OUTPUT(member) offsetof(gauge_output, member)
+static const option_spec write_options[] = {
+    {"format", &choice_value, OUTPUT(chosen_format), .help = "File format, whatever the file's name",
+     .choices = writable_format_names, .usual = "ildg"},
+    {"bits", &number_choice_value, OUTPUT(options.bits),
+     .help = "Size of a real, by default the largest of the format",
+     .choices = (const char *const[]){"32", "64", NULL}},
+    {0},
+};
+
+option_group write_group(gauge_output *output)
+{
+    return (option_group){"Output file:", write_options, output};
+}
+
+static void check_extension(const gauge_output *output)
+{
+    const char *dot = strrchr(output->path, '.'), *written = format_names[output->options.format];
+    for (const char *const *name = writable_format_names; dot && *name; name++)
+        if (!strcasecmp(dot + 1, *name) && strcmp(*name, written) != 0)
+            print_message("warning: %s: the format is %s, since a name does not choose one; give --format %s",
+                          output->path, written, *name);
+}
 
 static void choose_bits(trefoil_write_options *options)
 {
@@ -17,8 +44,10 @@ static void choose_bits(trefoil_write_options *options)
 
 void gauge_output_complete(gauge_output *output)
 {
+    if (output->chosen_format >= 0) output->options.format = (trefoil_format)output->chosen_format;
     choose_bits(&output->options);
     if (!*output->path) usage_error("the name of the output file is empty");
+    if (output->chosen_format < 0) check_extension(output);
 }
 
 bool gauge_output_prepare(gauge_output *output)

@@ -1,14 +1,23 @@
 /* Gauge files that commands write. Functions that return false have said why. */
 #pragma once
 
+#include "arguments.h"
 #include "session.h"
 
 typedef struct {
     const char *path;
     trefoil_write_options options;
+    int chosen_format; /* -1 until given */
 } gauge_output;
 
-/* Fills in the default bits, and refuses options that do not go together. */
+#define OUTPUT_DEFAULTS                  \
+    {                                    \
+        NULL, TREFOIL_WRITE_DEFAULTS, -1 \
+    }
+
+option_group write_group(gauge_output *output);
+
+/* Fills in the default format and bits, and refuses options that do not go together. */
 void gauge_output_complete(gauge_output *output);
 
 /* As that, and finds, before any long work, what would stop the file being written. */

@@ -32,12 +32,12 @@ static const option_spec count_options[] = {
     {0},
 };
 
-static void check_options(const chain_settings *chain, const ensemble_settings *ensemble)
+static void complete(chain_settings *chain, const ensemble_settings *ensemble)
 {
     if (ensemble->count && !ensemble->interval) usage_error("--count needs --interval");
     if (!ensemble->count && (ensemble->interval || ensemble->store.path || ensemble->store.accept_changes))
         usage_error("--interval, --results and --accept-changes are for an ensemble, and need --count");
-    chain_check(chain, (ensemble->count - 1LL) * ensemble->interval);
+    chain_complete(chain, (ensemble->count - 1LL) * ensemble->interval);
 }
 
 static bool generate_field(session *session, const chain_settings *chain, const gauge_output *output)
@@ -69,17 +69,14 @@ exit_status generate_command(int argc, char **argv)
 {
     session_settings settings = SESSION_DEFAULTS;
     chain_settings chain = {.heatbath = TREFOIL_HEATBATH_DEFAULTS};
-    chain.heatbath.first_sweep = 0;
-    ensemble_settings ensemble = {.output.options = TREFOIL_WRITE_DEFAULTS};
-    const option_group groups[] = {chain_group(&chain),
-                                   write_group(&ensemble.output.options),
-                                   {"Ensemble:", interval_options, &ensemble},
-                                   {0}};
+    ensemble_settings ensemble = {.output = OUTPUT_DEFAULTS};
+    const option_group groups[] = {
+        chain_group(&chain), write_group(&ensemble.output), {"Ensemble:", interval_options, &ensemble}, {0}};
     const option_group further[] = {
         {NULL, count_options, &ensemble}, store_group(&ensemble.store), session_group(&settings), {0}};
     json_t **parameters = &ensemble.store.parameters;
     ensemble.output.path = parse_parameters(argc, argv, &usage, groups, further, parameters).words[0];
-    check_options(&chain, &ensemble);
+    complete(&chain, &ensemble);
     gauge_output_complete(&ensemble.output);
     json_object_set_new(*parameters, "bits", json_integer(ensemble.output.options.bits));
     const bool done = generate(&settings, &chain, &ensemble);

@@ -1,6 +1,7 @@
 #include "options.h"
 
 #include "names.h"
+#include "terminal.h"
 #include "values.h"
 
 #include <limits.h>
@@ -33,15 +34,6 @@ static const option_spec read_options[] = {
     {0},
 };
 
-#define WRITE(member) offsetof(trefoil_write_options, member)
-static const option_spec write_options[] = {
-    {"format", &choice_value, WRITE(format), .help = "File format", .choices = writable_format_names},
-    {"bits", &number_choice_value, WRITE(bits),
-     .help = "Size of a real, by default the largest of the format",
-     .choices = (const char *const[]){"32", "64", NULL}},
-    {0},
-};
-
 #define SOLVER(member) offsetof(trefoil_solver_options, member)
 static const option_spec solver_options[] = {
     {"solver", &choice_value, SOLVER(solver), .help = "Method", .choices = solver_names},
@@ -54,10 +46,12 @@ static const option_spec solver_options[] = {
      .help = "A further tolerance, on the heavy-quark residual"},
     {"max-iterations", &integer_value, SOLVER(max_iterations), .help = "For each column", .least = 1,
      .most = INT_MAX},
-    {"degree", &integer_value, SOLVER(degree), .help = "The l of bicgstab-l", .least = 1, .most = 8},
-    {"restart", &integer_value, SOLVER(restart), .help = "Directions that gcr keeps", .least = 1, .most = 24},
+    {"degree", &integer_value, SOLVER(degree), .help = "The l of bicgstab-l", .least = 1, .most = 8,
+     .usual = "2"},
+    {"restart", &integer_value, SOLVER(restart), .help = "Directions that gcr keeps", .least = 1, .most = 24,
+     .usual = "8"},
     {"smoothing-steps", &integer_value, SOLVER(smoothing_steps), .help = "MR steps that precondition gcr",
-     .least = 0, .most = 100},
+     .least = 0, .most = 100, .usual = "4"},
     {0},
 };
 
@@ -79,14 +73,38 @@ option_group read_group(trefoil_read_options *options)
     return (option_group){"Input:", read_options, options};
 }
 
-option_group write_group(trefoil_write_options *options)
-{
-    return (option_group){"Output file:", write_options, options};
-}
-
 option_group solver_group(trefoil_solver_options *options)
 {
     return (option_group){"Solver:", solver_options, options};
+}
+
+trefoil_solver_options solver_defaults(void)
+{
+    trefoil_solver_options options = TREFOIL_SOLVER_DEFAULTS;
+    options.degree = options.restart = options.smoothing_steps = -1;
+    return options;
+}
+
+static void complete_for(trefoil_solver user, trefoil_solver chosen, const char *option, int *value,
+                         int usual)
+{
+    if (*value < 0)
+        *value = usual;
+    else if (chosen != user && chosen != TREFOIL_SOLVER_AUTO)
+        usage_error("--%s is for %s, and does not apply to %s", option, solver_names[user],
+                    solver_names[chosen]);
+}
+
+void solver_complete(trefoil_solver_options *options)
+{
+    const trefoil_solver_options usual = TREFOIL_SOLVER_DEFAULTS;
+    const trefoil_solver chosen = options->solver;
+    if (chosen == TREFOIL_SOLVER_MULTIGRID && options->smoothing_steps >= 0)
+        usage_error("--smoothing-steps is for gcr; multigrid's are --cycle-steps");
+    complete_for(TREFOIL_SOLVER_BICGSTAB_L, chosen, "degree", &options->degree, usual.degree);
+    complete_for(TREFOIL_SOLVER_GCR, chosen, "restart", &options->restart, usual.restart);
+    complete_for(TREFOIL_SOLVER_GCR, chosen, "smoothing-steps", &options->smoothing_steps,
+                 usual.smoothing_steps);
 }
 
 option_group link_storage_group(trefoil_operator_options *options)

@@ -6,8 +6,12 @@
 
 option_group session_group(session_settings *settings);
 option_group read_group(trefoil_read_options *options);
-option_group write_group(trefoil_write_options *options);
+
+/* The options start as solver_defaults(). Completing them refuses those of another solver than the chosen
+ * one. */
+trefoil_solver_options solver_defaults(void);
 option_group solver_group(trefoil_solver_options *options);
+void solver_complete(trefoil_solver_options *options);
 
 /* Has no title, and follows solver_group(). */
 option_group link_storage_group(trefoil_operator_options *options);

@@ -33,8 +33,18 @@ static propagator_settings defaults(void)
                                  .fixing = FIXING_DEFAULTS,
                                  .smearing = SMEAR_DEFAULTS,
                                  .hadrons = hadron_defaults(),
-                                 .solver = TREFOIL_SOLVER_DEFAULTS,
+                                 .solver = solver_defaults(),
                                  .setup = {.choices = multigrid_defaults()}};
+}
+
+/* Only a warning, since a file does not say whether its gauge is fixed. */
+static void check_walls(const propagator_settings *settings)
+{
+    const bool has_wall_source = settings->hadrons.source.kind == TREFOIL_SOURCE_WALL;
+    if ((has_wall_source || settings->hadrons.wall_sink) && !fixing_name(&settings->fixing))
+        print_message(
+            "warning: --%s depends on the gauge; give --gauge-fix unless the files are fixed already",
+            has_wall_source ? "source wall" : "wall-sink");
 }
 
 static void complete(propagator_settings *settings)
@@ -43,12 +53,14 @@ static void complete(propagator_settings *settings)
     fixing_complete(&settings->fixing);
     smear_complete(&settings->smearing);
     setup_complete(&settings->setup, settings->action.dirac.action, &settings->solver);
+    solver_complete(&settings->solver);
     deflation_complete(&settings->deflation, &settings->solver, &settings->setup.choices);
     if (settings->saved.eigenvectors && !settings->deflation.count)
         usage_error("--load-eigenvectors needs --deflate, and does not apply to multigrid");
     if (settings->saved.eigenvectors && settings->deflation.tolerance > 0)
         usage_error("--deflate-tol does not apply to --load-eigenvectors");
     hadron_complete(&settings->hadrons, settings->action.dirac.action);
+    check_walls(settings);
 }
 
 campaign_settings propagator_parse(int argc, char **argv, propagator_settings *settings)

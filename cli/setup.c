@@ -30,11 +30,6 @@ static void choose_multigrid(trefoil_solver_options *options, const char *given)
     if (options->even_odd != TREFOIL_EVEN_ODD_AUTO && options->even_odd != TREFOIL_EVEN_ODD_SYMMETRIC)
         usage_error("--even-odd %s does not apply to multigrid, which takes symmetric",
                     even_odd_names[options->even_odd]);
-    const trefoil_solver_options usual = TREFOIL_SOLVER_DEFAULTS;
-    if (options->smoothing_steps != usual.smoothing_steps)
-        usage_error("--smoothing-steps is for gcr; multigrid's are --cycle-steps");
-    if (options->restart != usual.restart)
-        usage_error("--restart is for gcr, and does not apply to multigrid");
     options->solver = TREFOIL_SOLVER_MULTIGRID;
 }
 

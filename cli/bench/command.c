@@ -1,6 +1,7 @@
 #include "multigrid_options.h"
 #include "names.h"
 #include "options.h"
+#include "result.h"
 #include "table.h"
 #include "terminal.h"
 #include "values.h"
@@ -90,11 +91,31 @@ static bool run_rows(bench_run *run, operand_list names)
     return done;
 }
 
-static bool list_rows(void)
+static int slices_of(const bench_row *row) { return row->work ? row->work->quarks->ls : 0; }
+
+static bool list_as_text(const bench_row *row)
+{
+    printf("%-*s %s  %d^4", ROW_NAME_WIDTH, row->name, device_names[row->device], row->extent);
+    if (slices_of(row)) printf("x%d", slices_of(row));
+    return true;
+}
+
+static bool list_as_json(const bench_row *row)
+{
+    const int dims[4] = {row->extent, row->extent, row->extent, row->extent};
+    json_t *entry =
+        json_pack("{ss ss so so*}", "name", row->name, "device", device_names[row->device], "dims",
+                  result_directions(dims), "ls", slices_of(row) ? json_integer(slices_of(row)) : NULL);
+    if (!entry) return print_message("out of memory for the list");
+    json_dumpf(entry, stdout, 0);
+    json_decref(entry);
+    return true;
+}
+
+static bool list_rows(bool as_json)
 {
     for (const bench_row *row = bench_rows; row->name; row++) {
-        printf("%-*s %s  %d^4", ROW_NAME_WIDTH, row->name, device_names[row->device], row->extent);
-        if (row->work && row->work->quarks->ls) printf("x%d", row->work->quarks->ls);
+        if (!(as_json ? list_as_json(row) : list_as_text(row))) return false;
         putchar('\n');
     }
     return true;
@@ -117,7 +138,7 @@ exit_status bench_command(int argc, char **argv)
                                   .mass = 0.01,
                                   .csw = 1.769,
                                   .dirac = TREFOIL_OPERATOR_DEFAULTS,
-                                  .solver = TREFOIL_SOLVER_DEFAULTS,
+                                  .solver = solver_defaults(),
                                   .multigrid = multigrid_defaults()}};
     bench_settings *settings = &run.settings;
     const option_group groups[] = {{"Rows:", bench_options, settings},
@@ -128,7 +149,8 @@ exit_status bench_command(int argc, char **argv)
                                    session_group(&settings->input.session),
                                    {0}};
     operand_list names = parse_arguments(argc, argv, &usage, groups);
+    solver_complete(&settings->solver);
     multigrid_complete(&settings->multigrid);
     for (int i = 0; i < names.count; i++) find_row(names.words[i]);
-    return status_of(settings->list ? list_rows() : run_all(&run, names));
+    return status_of(settings->list ? list_rows(settings->input.session.json) : run_all(&run, names));
 }

@@ -5,6 +5,7 @@ TREFOIL_COMMAND is the path of the command. It computes on the GPU if there is o
 
 import json
 import os
+import re
 import subprocess
 import tempfile
 import unittest
@@ -28,6 +29,13 @@ Result = dict[str, Any]
 
 def reject_constant(name: str) -> None:
     raise ValueError(f"{name} is not JSON")
+
+
+def overriding(usual: str, options: str) -> str:
+    """Both, without those of the usual options that are given again. Each of those has one value."""
+    for name in re.findall(r"--[\w-]+", options):
+        usual = re.sub(rf"{name} \S+", "", usual)
+    return f"{usual} {options}"
 
 
 def pion(result: Result) -> list[float]:
@@ -64,7 +72,7 @@ class CommandTest(unittest.TestCase):
         return only
 
     def generate(self, name: str = "field", options: str = "") -> Result:
-        return self.result(f"generate {name} {SMALL_FIELD} {options}")
+        return self.result(f"generate {name} {overriding(SMALL_FIELD, options)}")
 
     def files(self) -> list[str]:
         return sorted(os.listdir(self.folder))

@@ -1,6 +1,6 @@
 """The bench command, on a small lattice. It checks its own results, so a wrong one fails these tests."""
 
-from command import QUICK_BENCH, CommandTest
+from command import QUICK_BENCH, CommandTest, overriding
 
 UNITS = {"us": 1e-6, "ms": 1e-3, "s": 1}
 SITE_BYTES = {
@@ -19,6 +19,12 @@ class Bench(CommandTest):
     def rows(self, device: str) -> list[str]:
         listed = map(str.split, self.run_command("bench --list").stdout.splitlines())
         return [name for name, own_device, _ in listed if own_device == device]
+
+    def test_the_list_as_json(self) -> None:
+        listed = {row.pop("name"): row for row in self.results("bench --list")}
+        self.assertEqual([name for name, row in listed.items() if row["device"] == "cpu"], self.rows("cpu"))
+        self.assertEqual(listed["solve-small"], {"device": "gpu", "dims": [16] * 4})
+        self.assertEqual(listed["mobius-cg"], {"device": "gpu", "dims": [24] * 4, "ls": 12})
 
     def test_gpu_rows_run_on_any_device(self) -> None:
         names = self.rows("gpu")
@@ -64,7 +70,7 @@ class Bench(CommandTest):
         self.assertEqual(results["bicgstab-light"]["solves"], results["solve-1"]["solves"])
 
     def test_no_names_mean_the_rows_of_the_device(self) -> None:
-        results = self.results(f"bench {QUICK_BENCH} --device cpu --samples 1")
+        results = self.results(overriding(f"bench {QUICK_BENCH}", "--device cpu --samples 1"))
         self.assertEqual([result["name"] for result in results], self.rows("cpu"))
         hop = results[0]
         self.assertEqual(hop["unit"], "per triad")

@@ -3,13 +3,16 @@
 import signal
 
 import h5py
+from command import overriding
 from stored import StoreTest, read_results
 
 CHAIN = "--dims 4,4,4,4 --beta 5.7 --seed 5"
 
 
 def ensemble(folder: str, count: int, options: str = "") -> str:
-    return f"generate {folder} {CHAIN} --start hot --sweeps 3 --interval 2 --count {count} {options}"
+    return overriding(
+        f"generate {folder} {CHAIN} --start hot --sweeps 3 --interval 2 --count {count}", options
+    )
 
 
 class Ensembles(StoreTest):
@@ -68,7 +71,7 @@ class Ensembles(StoreTest):
             ("--count 3 --interval 2000000000", 2, "4000000001 sweeps"),
             ("--first-sweep 2147483647", 2, "2147483648 sweeps"),
             ("--from field --start hot", 2, "not both"),
-            ("--from field", 1, "field: .*No such file"),
+            ("--from field --first-sweep 0", 1, "field: .*No such file"),
         ]:
             self.assert_refused(f"generate out {CHAIN} --sweeps 1 {options}", status, naming)
         self.assert_refused(ensemble("no/folder", 1), 1, "no/folder.*No such file")

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from pathlib import Path
 
-from command import MESONS, NUCLEONS, CommandTest, Result, pion
+from command import MESONS, NUCLEONS, CommandTest, Result, overriding, pion
 from free_hadrons import point_meson, wall_meson, wall_nucleon
 
 DIMS = (4, 2, 2, 6)
@@ -56,7 +56,7 @@ class FreeField(MeasurementTest):
         origins = "/".join(f"{x},{y},{z},0" for x in range(4) for y in range(2) for z in range(2))
         wanted = [16 * value for value in point_meson(DIMS, "g5", (10, 10), (0, 0, 0), [])]
         for options, columns, channels in ("z2", 4, MESONS), ("z4 --dilution time", 1, ["g5"]):
-            results = self.results(f"{SOLVE} --mass 10 --source {options} --origin {origins}")
+            results = self.results(overriding(SOLVE, f"--mass 10 --source {options} --origin {origins}"))
             self.assertEqual(
                 (len(results[0]["solves"]), list(results[0]["correlators"])), (columns, channels)
             )
@@ -143,7 +143,7 @@ class RoughField(MeasurementTest):
         examples = re.findall(r"^    trefoil (propagator .*)", manual, re.MULTILINE)
         self.assertGreater(len(examples), 3)
         for words in examples:
-            self.assertTrue(self.results(f"{words} --tol 1e-2"))
+            self.assertTrue(self.results(words.replace("--json", "") + " --tol 1e-2"))
 
     def test_what_does_not_fit_is_named(self) -> None:
         self.assert_refused(f"{SOLVE} --origin 0,0,0,0/0,0,2,0", 1, "--origin has z = 2")
@@ -168,4 +168,4 @@ class RoughField(MeasurementTest):
             ("--action hisq --partner-kappa 0.1", "--partner-kappa .* hisq"),
             ("--smear-steps 2", "needs --smear"),
         ]:
-            self.assert_refused(f"{SOLVE} {options}", 2, naming)
+            self.assert_refused(overriding(SOLVE, options), 2, naming)

@@ -1,6 +1,6 @@
 """The propagator command with multigrid, and its saved set-ups."""
 
-from command import CLOVER, LIGHT_CLOVER, SMALL_MULTIGRID, CommandTest, pion
+from command import CLOVER, LIGHT_CLOVER, SMALL_MULTIGRID, CommandTest, overriding, pion
 
 SOLVE = f"propagator field {CLOVER}"
 
@@ -54,7 +54,7 @@ class Multigrid(CommandTest):
         saved = self.result(f"{words} --save-setup setup")
         self.generate("other", "--seed 2")
         # A new search, with fewer steps, would give other bits.
-        loaded, other = self.results(f"{words} other --load-setup setup --setup-steps 32")
+        loaded, other = self.results(overriding(words, "other --load-setup setup --setup-steps 32"))
         self.assertEqual((loaded["solves"], pion(loaded)), (saved["solves"], pion(saved)))
         self.assertEqual({solve["status"] for solve in other["solves"]}, {"converged"})
 

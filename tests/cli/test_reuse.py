@@ -1,6 +1,6 @@
 """What the propagator command shares between results and runs: low modes, and saved propagators."""
 
-from command import CommandTest, Result, pion
+from command import CommandTest, Result, overriding, pion
 
 ORIGINS = "--origin 0,0,0,0/1,0,0,3"
 MEASURED = ["correlators", "smeared_sink", "three_point", "solves", "partner_solves"]
@@ -56,8 +56,9 @@ class Reuse(CommandTest):
         self.assertRegex(self.run_command(f"{words} --deflate 20").stdout, r"deflation +20 low modes")
         self.assert_refused(f"{words} --deflate 25", 1, "only 24")
         self.assert_refused(words, 2, "needs --deflate")
-        self.run_command(f"{words} --deflate 20 --mass 0.3")
-        self.assert_refused(f"{words} --deflate 20 --action hisq", 1, 'action is "staggered", not "hisq"')
+        self.run_command(overriding(words, "--deflate 20 --mass 0.3"))
+        hisq = overriding(words, "--deflate 20 --action hisq")
+        self.assert_refused(hisq, 1, 'action is "staggered", not "hisq"')
         self.assert_refused(f"{words} --deflate 20 --phases 1,0,0,1", 1, "phases")
         self.run_command(f"eigen {action} --count 2 --save-eigenvectors modes")
         self.assert_refused(f"{words} --deflate 2", 1, "--operator even-odd")
@@ -70,7 +71,7 @@ class Reuse(CommandTest):
         self.run_command(f"eigen a/x b/x {action} --operator even-odd --count 2 --save-eigenvectors modes")
         words = f"propagator b/x {action} --deflate 2 --load-eigenvectors modes"
         self.assertTrue(self.result(words)["deflation"]["loaded"])
-        self.assert_refused(f"{words} --mass 0.4", 1, "mass is 0.29.*, not 0.4")
+        self.assert_refused(overriding(words, "--mass 0.4"), 1, "mass is 0.29.*, not 0.4")
 
     def test_any_source_makes_do_with_the_modes_of_the_even_sites(self) -> None:
         words = "propagator field --action staggered --mass 0.1,0.2,0.3 --deflate 40"
@@ -105,11 +106,11 @@ class Reuse(CommandTest):
         for options, naming in [
             ("--mass 2", "mass is 1.0, not 2.0"),
             ("--origin 0,0,0,1", "origin"),
-            ("--source wall", 'source is "point", not "wall"'),
+            ("--source z2", 'source is "point", not "z2"'),
             ("--smear ape --smear-weight 0.5", "smearing is none"),
             ("--tol 1e-12", "above --tol"),
             ("--load-propagators elsewhere", "elsewhere/field.0.propagators"),
         ]:
-            self.assert_refused(f"{words} --load-propagators quarks {options}", 1, naming)
+            self.assert_refused(overriding(f"{words} --load-propagators quarks", options), 1, naming)
         self.generate("field", "--dims 4,2,2,4 --seed 2")
         self.assert_refused(f"{words} --load-propagators quarks", 1, "checksum")

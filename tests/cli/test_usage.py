@@ -3,7 +3,7 @@
 import re
 import shlex
 
-from command import CLOVER, SMALL_FIELD, CommandTest
+from command import CLOVER, SMALL_FIELD, CommandTest, overriding
 
 COMMANDS = [
     "info",
@@ -50,6 +50,20 @@ class Help(CommandTest):
             self.assert_refused("--help", 1, "standard output", stdout=full)
 
 
+class Warnings(CommandTest):
+    def test_likely_slips_are_named_until_the_option_is_given(self) -> None:
+        for words, option, value in [
+            ("convert missing out.nersc", "--format", "ildg"),
+            ("smear missing out.MILC --method ape --weight 0.5", "--format", "milc"),
+            ("eigen missing --action clover --mass 1 --count 1", "--csw", "0"),
+            (f"propagator missing {CLOVER} --source wall", "--gauge-fix", "coulomb"),
+            (f"propagator missing {CLOVER} --wall-sink", "--gauge-fix", "landau"),
+        ]:
+            self.assertRegex(self.run_command(words, status=1).stderr, f"warning: .*{option}")
+            self.assert_refused(f"{words} {option} {value}", 1, "missing: .*No such file")
+        self.assert_refused("convert missing out.ildg", 1, "missing: .*No such file")
+
+
 class WrongOptions(CommandTest):
     def test_commands_and_operands(self) -> None:
         self.assert_refused("solve field", 2, "unknown command 'solve'")
@@ -58,6 +72,32 @@ class WrongOptions(CommandTest):
         self.assert_refused("convert in out extra", 2, "'extra'")
         self.assert_refused("bench hop-single hop-quad", 2, "'hop-quad'")
         self.assertIn("--kappa", self.run_command("info field --kappa 0.1", status=2).stderr)
+
+    def test_names_are_whole(self) -> None:
+        for options, typed, name in [
+            ("field --act wilson --kappa 0.1", "act", "action"),
+            ("--action wilson --kap=0.1 field", "kap", "kappa"),
+            (f"{CLOVER} field other --js", "js", "json"),
+        ]:
+            self.assert_refused(f"propagator {options}", 2, f"--{typed}: .*abbreviated; write --{name}$")
+
+    def test_no_value_is_dropped(self) -> None:
+        self.assert_refused(f"propagator field {CLOVER} --kappa 0.12", 2, "--kappa is given more than once")
+        self.assert_refused("info field --json --json", 2, "--json is given more than once")
+
+    def test_a_chain_must_say_where_it_goes_on(self) -> None:
+        self.assert_refused(f"generate next {SMALL_FIELD} --from field", 2, "--first-sweep.* new --seed")
+
+    def test_options_of_other_solvers(self) -> None:
+        for command in f"propagator field {CLOVER}", "bench --list":
+            for solver, option in [
+                ("cg", "--restart 8"),
+                ("gcr", "--degree 3"),
+                ("bicgstab-l", "--smoothing-steps 0"),
+                ("multigrid", "--degree 2"),
+            ]:
+                naming = f"{option.split()[0]} .* does not apply to {solver}$"
+                self.assert_refused(f"{command} --solver {solver} {option}", 2, naming)
 
     def test_actions_and_masses(self) -> None:
         for options, naming in [
@@ -130,7 +170,8 @@ class WrongOptions(CommandTest):
             "transport": ["pinned"],
         }.items():
             for value in values:
-                self.assert_refused(f"propagator field {CLOVER} --{option}={value}", 2, f"--{option}:")
+                words = overriding(f"propagator field {CLOVER}", f"--{option}={value}")
+                self.assert_refused(words, 2, f"--{option}:")
 
     def test_blanks_do_not_separate_numbers(self) -> None:
         for option in "mass", "b5", "ls":
@@ -150,6 +191,6 @@ class WrongOptions(CommandTest):
             ("--format milc --bits 64", "--bits: milc"),
             ("--format openqcd --bits 32", "--bits: openqcd"),
         ]:
-            self.assert_refused(f"generate field {SMALL_FIELD} {options}", 2, naming)
+            self.assert_refused(f"generate field {overriding(SMALL_FIELD, options)}", 2, naming)
         self.assert_refused("generate field --beta 6 --sweeps 1", 2, "--dims is required")
         self.assertEqual(self.files(), [])
