@@ -27,8 +27,7 @@ struct option_spec {
     const char *const *choices; /* ends with null */
     const char *usual; /* the default as it is typed, where the struct holds a mark for "not given" */
     bool required;
-    bool
-        always_stored; /* even at its default. On a new option, that or `required` would refuse older files */
+    bool always_stored; /* even at its default; a new option with that or `required` refuses older files */
 };
 
 typedef struct {
