@@ -90,7 +90,7 @@ static void complete_for(trefoil_solver user, trefoil_solver chosen, const char 
 {
     if (*value < 0)
         *value = usual;
-    else if (chosen != user && chosen != TREFOIL_SOLVER_AUTO)
+    else if (chosen != user)
         usage_error("--%s is for %s, and does not apply to %s", option, solver_names[user],
                     solver_names[chosen]);
 }

@@ -49,10 +49,20 @@ static bool has_all_same(const char *path, const json_t *saved, const json_t *re
     return true;
 }
 
+/* Another tolerance rotates the links a little differently. */
+static bool has_same_fixing(const char *path, const json_t *saved, const json_t *result)
+{
+    const json_t *before = json_object_get(saved, "gauge_fixing"),
+                 *now = json_object_get(result, "gauge_fixing");
+    return !now || ranks_agree(number_in(before, "tolerance") == number_in(now, "tolerance")) ||
+           print_message("%s: the saved vectors' --gauge-fix-tol is %g, not %g", path,
+                         number_in(before, "tolerance"), number_in(now, "tolerance"));
+}
+
 static bool is_same_quark(const char *path, const json_t *saved, const json_t *result)
 {
     if (!has_all_same(path, saved, result, operator_keys) || !has_same(path, saved, result, "mass") ||
-        !has_all_same(path, saved, result, source_keys))
+        !has_all_same(path, saved, result, source_keys) || !has_same_fixing(path, saved, result))
         return false;
     return !json_object_get(result, "source_smearing") || has_same(path, saved, result, "gaussian_stout");
 }

@@ -29,7 +29,7 @@ TREFOIL_API trefoil_status trefoil_gauge_import(trefoil_gauge *gauge, const void
 TREFOIL_API trefoil_status trefoil_gauge_export(const trefoil_gauge *gauge, void *links,
                                                 const trefoil_layout *layout);
 
-/* The two fields are on the same lattice. */
+/* The two fields are on the same lattice. A heatbath goes on from the copy as from the original. */
 TREFOIL_API trefoil_status trefoil_gauge_copy(trefoil_gauge *to, const trefoil_gauge *from);
 
 /* Draws every link uniformly from SU(3), and so begins a new chain for the heatbath. */
@@ -47,7 +47,7 @@ typedef struct {
     int overrelaxations; /* passes after each heatbath pass, from 0 to 1000 */
     uint64_t seed;
     /* Where the seed's random numbers begin: the sweeps that it has made already. With -1 they go on from
-     * this handle's last sweep, or from 0. So set it, or a new seed, to go on with links from a file. */
+     * this handle's last sweep, or from 0. For links from a file, that is a warning. */
     int first_sweep;
 } trefoil_heatbath_options;
 

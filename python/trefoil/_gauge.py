@@ -213,7 +213,7 @@ class Gauge(Field):
         """Updates the links with the quenched Wilson action.
 
         The random numbers go on from this object's last sweep. To go on with links from a file, set
-        `first_sweep` to the sweeps already made with this seed, or take a new seed.
+        `first_sweep` to the sweeps already made with this seed, or to 0 with a new seed.
         """
         options = Options(
             "trefoil_heatbath_options",

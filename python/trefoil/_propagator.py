@@ -108,8 +108,10 @@ class Propagator(Spinor):
     """A spinor that knows its operator, its mass, and its origin, from which its correlators count time.
 
     From a point it has a column for each 3 * spin + colour of the source. Dirac.propagator() makes one; this
-    constructor makes a view of a spinor. A plain one is taken to have the operator's present twist and,
-    unless `mass` is given, its mass. A view of a propagator's columns is a plain Spinor.
+    constructor makes a view of a spinor. A plain one is taken to have the operator's present mass and twist,
+    unless those are given. A view of a propagator's columns is a plain Spinor.
+
+    Sinks and contractions need the operator to be open, and its links to be those of the solve.
     """
 
     def __init__(
@@ -119,6 +121,7 @@ class Propagator(Spinor):
         origin: Sequence[int],
         *,
         mass: float | None = None,
+        mu: float | None = None,
         solves: Sequence[Solve] = (),
     ) -> None:
         self._become_view(expect(spinor, Spinor, "spinor"), 0, spinor.columns)
@@ -126,17 +129,24 @@ class Propagator(Spinor):
         self._origin = tuple(four(origin, "origin"))
         quark = spinor if isinstance(spinor, Propagator) else dirac
         self._mass: float = quark.mass if mass is None else real(mass, "mass")
-        self._mu: float = quark._mu
+        if mu is not None:
+            require_parameter(dirac.action, "mu")
+        self._mu: float = quark._mu if mu is None else real(mu, "mu")
         self._solves = tuple(solves)
         self._metadata = spinor.metadata
 
     @staticmethod
     def load(  # type: ignore[override]
-        path: FilePath, dirac: Dirac, origin: Sequence[int], *, mass: float | None = None
+        path: FilePath,
+        dirac: Dirac,
+        origin: Sequence[int],
+        *,
+        mass: float | None = None,
+        mu: float | None = None,
     ) -> Propagator:
         """As Spinor.load(). The other arguments are the constructor's, since save() keeps only the values."""
         spinor = Spinor.load(path, dims=_expect_dirac(dirac).dims, context=dirac.context)
-        return Propagator(dirac, spinor, origin, mass=mass)
+        return Propagator(dirac, spinor, origin, mass=mass, mu=mu)
 
     @staticmethod
     def from_array(  # type: ignore[override]
@@ -145,6 +155,7 @@ class Propagator(Spinor):
         origin: Sequence[int],
         *,
         mass: float | None = None,
+        mu: float | None = None,
         sites: Sites = "natural",
         indices: Indices = "spin-colour",
     ) -> Propagator:
@@ -159,7 +170,7 @@ class Propagator(Spinor):
             indices=indices,
             context=dirac.context,
         )
-        return Propagator(dirac, spinor, origin, mass=mass)
+        return Propagator(dirac, spinor, origin, mass=mass, mu=mu)
 
     def copy(self, precision: Precision | None = None) -> Propagator:
         copy = Propagator(

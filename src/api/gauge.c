@@ -121,8 +121,10 @@ trefoil_status trefoil_gauge_copy(trefoil_gauge *to, const trefoil_gauge *from)
 {
     if (!to) return TREFOIL_ERROR_ARGUMENT;
     if (enter(to->context) && require_like_gauge(to, from, "from") && to != from &&
-        gauge_require_finite(from->gauge) && gauge_begin_change(to->gauge))
+        gauge_require_finite(from->gauge) && gauge_begin_change(to->gauge)) {
         copy_links(to->gauge->links, from->gauge->links);
+        to->gauge->next_sweep = from->gauge->next_sweep;
+    }
     return leave(to->context);
 }
 
@@ -160,13 +162,25 @@ trefoil_status trefoil_gauge_polyakov(const trefoil_gauge *handle, double polyak
     return leave(handle->context);
 }
 
+/* A chain that used the same random numbers twice would be biased, and a file does not say which it has used.
+ */
+static int next_sweep(const trefoil_gauge *handle)
+{
+    if (trefoil_gauge_file_info(handle))
+        report_warning(
+            &handle->context->report,
+            "the heatbath begins at sweep 0 on links from a file; set first_sweep to the sweeps that "
+            "this seed has made already, or to 0 with a new seed");
+    return handle->gauge->next_sweep;
+}
+
 trefoil_status trefoil_gauge_heatbath(trefoil_gauge *handle, const trefoil_heatbath_options *given)
 {
     if (!handle) return TREFOIL_ERROR_ARGUMENT;
     trefoil_context *context = handle->context;
     trefoil_heatbath_options options = TREFOIL_HEATBATH_DEFAULTS;
     if (!enter(context) || !take_options(context, &options, sizeof options, given)) return leave(context);
-    if (options.first_sweep == -1) options.first_sweep = handle->gauge->next_sweep;
+    if (options.first_sweep == -1) options.first_sweep = next_sweep(handle);
     if (require(context, isfinite(options.beta) && options.beta >= 0,
                 "beta is %g; it must be finite and not negative", options.beta) &&
         require_range(context, options.sweeps, 0, INT32_MAX, "sweeps") &&

@@ -82,7 +82,10 @@ class Reuse(CommandTest):
     def test_walls_may_have_their_gauge_fixed_first(self) -> None:
         self.run_command("gaugefix field fixed --gauge coulomb")
         words = "--action wilson --mass 1 --source wall"
-        result = self.result(f"propagator field {words} --gauge-fix coulomb")
+        fixed = f"propagator field {words} --gauge-fix coulomb"
+        result = self.result(f"{fixed} --save-propagators walls")
+        self.assertEqual(pion(self.result(f"{fixed} --load-propagators walls")), pion(result))
+        self.assert_refused(f"{fixed} --load-propagators walls --gauge-fix-tol 1e-3", 1, "1e-14, not 0.001")
         self.assertEqual((result["gauge"], result["gauge_fixing"]["status"]), ("coulomb", "converged"))
         self.assert_close(pion(result), pion(self.result(f"propagator fixed {words}")), 1e-8)
         short = self.results(f"propagator field {words} --gauge-fix landau --gauge-fix-tol 1e-60", status=3)

@@ -95,6 +95,7 @@ class WrongOptions(CommandTest):
                 ("gcr", "--degree 3"),
                 ("bicgstab-l", "--smoothing-steps 0"),
                 ("multigrid", "--degree 2"),
+                ("auto", "--restart 2"),
             ]:
                 naming = f"{option.split()[0]} .* does not apply to {solver}$"
                 self.assert_refused(f"{command} --solver {solver} {option}", 2, naming)

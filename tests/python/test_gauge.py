@@ -35,8 +35,14 @@ class GaugeFields(FieldTest):
         gauge.heatbath(5.7, 1)
         gauge.heatbath(5.7, 1)
         gauge = gauge.copy()
-        gauge.heatbath(5.7, 1, first_sweep=2)
+        gauge.write(self.folder / "begun")
+        gauge.heatbath(5.7, 1)
         np.testing.assert_array_equal(gauge, self.links)
+        resumed = trefoil.Gauge.read(self.folder / "begun")
+        resumed.heatbath(5.7, 1, first_sweep=2)
+        np.testing.assert_array_equal(resumed, self.links)
+        with self.assertWarnsRegex(trefoil.TrefoilWarning, "set first_sweep"):
+            trefoil.Gauge.read(self.folder / "begun").heatbath(5.7, 1)
         gauge.randomize(2**64 - 1)
         self.assertLess(abs(gauge.plaquette()), 0.03)
 

@@ -83,6 +83,11 @@ class Measurements(FieldTest):
         assert_close(propagator.correlator("g5"), wanted["g5"])
         self.assertNotEqual(self.gauge.seed(7), trefoil.Gauge(DIMS).seed(7))
 
+    def test_a_loaded_propagator_is_told_its_twist(self):
+        dirac = trefoil.Dirac(self.gauge, "twisted", mass=0.5, mu=0.1)
+        dirac.spinor(12).save(self.folder / "saved")
+        self.assertEqual(trefoil.Propagator.load(self.folder / "saved", dirac, ORIGIN, mu=-0.1).mu, -0.1)
+
     def test_several_masses(self):
         dirac = trefoil.Dirac(self.gauge, "hisq", mass=0.5)
         heavy, light = dirac.propagators(masses=[0.5, 0.3])
