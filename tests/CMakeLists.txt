@@ -95,6 +95,7 @@ set_tests_properties(test_backend_nvrtc PROPERTIES COST 100) # the longest, so i
 target_link_libraries(lattice_helpers PUBLIC halo_helpers)
 target_link_libraries(multigrid_helpers PUBLIC lattice_helpers)
 target_link_libraries(fuzz_helpers PUBLIC io_helpers)
+target_link_libraries(test_io_setup PRIVATE lattice_helpers)
 target_link_libraries(test_halo_multigrid PRIVATE multigrid_helpers)
 watch_allocations(test_api_allocations)
 

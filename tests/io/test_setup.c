@@ -1,9 +1,9 @@
 /* The files of multigrid set-ups, beside samples that are built from the description of the format. */
 #include "reading.h"
 
-#include "api/handles.h"
 #include "field/host_order.h"
 #include "io/setup_file.h"
+#include "lattice/internal_fields.h"
 #include "support/actions.h"
 
 #include <math.h>
@@ -74,11 +74,13 @@ static void check_values(reference_lattice lattice)
 {
     const blob stored = sample_vectors(lattice);
     const char *path = blob_save(sample_setup(lattice, stored));
-    field vectors = setup_file_read(make_gauge(lattice)->gauge->links.domain, path);
+    device *device = enter_device();
+    const field vectors = setup_file_read(make_domain(device, lattice), path);
+    assert_ok(device->report->status);
+    keep_field(vectors);
     assert_int_equal(vectors.shape.columns, VECTORS);
     assert_column_holds(vectors, VECTORS - 1, stored, even_sites(lattice));
     assert_true(setup_file_write(vectors, path));
-    field_release(&vectors);
     const blob written = blob_load(path);
     const size_t at = blob_find(written, blob_slice(stored, 0, SITE_BYTES));
     assert_blobs_equal(blob_slice(written, at, at + stored.size), stored);
