@@ -92,6 +92,9 @@ add_custom_target(compat_runtime
 add_dependencies(compat_helpers compat_runtime)
 target_link_libraries(compat_helpers PUBLIC trefoil_milc)
 set_tests_properties(test_backend_nvrtc PROPERTIES COST 100) # the longest, so it starts first
+add_library(mock_nvrtc SHARED backend/mock/nvrtc.c)
+set_target_properties(mock_nvrtc PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR} C_VISIBILITY_PRESET default)
+target_link_libraries(test_backend_compiler_version PRIVATE mock_nvrtc)
 target_link_libraries(lattice_helpers PUBLIC halo_helpers)
 target_link_libraries(multigrid_helpers PUBLIC lattice_helpers)
 target_link_libraries(fuzz_helpers PUBLIC io_helpers)

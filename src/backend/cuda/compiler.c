@@ -13,6 +13,9 @@
 
 enum { MOST_OPTIONS = 24 };
 
+/* The first NVRTC that has both -minimal and the conditions of graphs. */
+enum { OLDEST_MAJOR = 12, OLDEST_MINOR = 4 };
+
 #define NVRTC_ENTRY(member, symbol)                \
     {                                              \
 #symbol, offsetof(nvrtc_functions, member) \
@@ -35,6 +38,10 @@ bool compiler_open(report *report, compiler *compiler, int architecture, const c
                       sizeof functions / sizeof *functions, &compiler->nvrtc))
         return false;
     compiler->nvrtc.version(&compiler->major, &compiler->minor);
+    if (compiler->major < OLDEST_MAJOR || (compiler->major == OLDEST_MAJOR && compiler->minor < OLDEST_MINOR))
+        return report_failure(report, TREFOIL_ERROR_DEVICE,
+                              "NVRTC %d.%d is too old; set TREFOIL_NVRTC to the library of %d.%d or later",
+                              compiler->major, compiler->minor, OLDEST_MAJOR, OLDEST_MINOR);
     compiler->architecture = architecture;
     cache_open(&compiler->cache, cache_folder);
     return true;
@@ -124,8 +131,8 @@ static void *compile(report *report, const compiler *compiler, char *words, size
 void *compiler_build(report *report, const compiler *compiler, const program *program, size_t *bytes)
 {
     char words[sizeof program->text + 128], key[sizeof words + 128];
-    snprintf(words, sizeof words, "%s -arch=sm_%d -default-device --fmad=false --ftz=true", program->text,
-             compiler->architecture);
+    snprintf(words, sizeof words, "%s -arch=sm_%d -minimal -default-device --fmad=false --ftz=true",
+             program->text, compiler->architecture);
     snprintf(key, sizeof key, "cubin %s %d.%d %s", kernel_source_digest, compiler->major, compiler->minor,
              words);
     void *code = cache_read(&compiler->cache, key, bytes);
