@@ -14,6 +14,7 @@
 #define HAS_ALL_LAYERS 1
 // NOLINTNEXTLINE(bugprone-macro-parentheses)
 #define for_each_column(g, task) rolled_for (int g = 0; g < (task)->count; g++)
+#define declare_form(name, arguments) const __typeof__((arguments)->form) *(name) = &(arguments)->form
 
 /* The sites that lie in the lanes `lane ^ turn` of the vector `index`. */
 typedef struct {

@@ -13,6 +13,10 @@
 
 #define for_each_column(g, task) unrolled_for (int g = 0; g < GROUP; g++)
 
+/* For KERNEL's own function: points `name` at its form. The compiler finds the same constants in the
+ * arguments, but if those hold arrays, only after it has spent a third of its time on dead branches. */
+#define declare_form(name, arguments) const decltype((arguments)->form) name[1] = {{FORM}}
+
 typedef struct {
     unsigned x[4], parity, index;
     const gpu_sweep *sweep;
