@@ -1,13 +1,10 @@
 /* A compiler that is too old is refused at the start, and not in the middle of a solve. */
 #include "backend/cuda/compiler.h"
 #include "mock/nvrtc.h"
+#include "support/checks.h"
 
-#include <setjmp.h>
-#include <stdarg.h>
 #include <stdlib.h>
 #include <string.h>
-
-#include <cmocka.h>
 
 static bool opens(report *report, int major, int minor)
 {

@@ -1,13 +1,10 @@
 /* Every GPU kernel compiles, which needs NVRTC but no GPU. */
 #include "backend/backend.h"
 #include "backend/cuda/compiler.h"
+#include "support/checks.h"
 
-#include <setjmp.h>
-#include <stdarg.h>
 #include <stdlib.h>
 #include <string.h>
-
-#include <cmocka.h>
 
 static void assert_compiles(const program *programs, int count)
 {
